@@ -1,0 +1,50 @@
+"""Does this Python port do what that R script does?
+
+Every export loads on first use, because the pytest plugin imports this package in each pytest run.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rparity import bandits as bandits
+    from rparity import rlike as rlike
+    from rparity.errors import RparityError as RparityError
+    from rparity.errors import ScriptError as ScriptError
+    from rparity.parity.check import check as check
+    from rparity.parity.compare import compare as compare
+    from rparity.parity.fuzz import fuzz as fuzz
+    from rparity.report.assertions import assert_same as assert_same
+    from rparity.rlike import RRandom as RRandom
+    from rparity.runners.python.script import PyScript as PyScript
+    from rparity.runners.r.script import RScript as RScript
+    from rparity.tables import read_table as read_table
+
+_HOMES = {
+    "PyScript": "runners.python.script",
+    "RRandom": "rlike",
+    "RScript": "runners.r.script",
+    "RparityError": "errors",
+    "ScriptError": "errors",
+    "assert_same": "report.assertions",
+    "check": "parity.check",
+    "compare": "parity.compare",
+    "fuzz": "parity.fuzz",
+    "read_table": "tables",
+}
+_MODULES = ("bandits", "errors", "rlike", "strategies")
+__all__ = [*_HOMES, *_MODULES]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name in _MODULES:
+            return import_module(f"rparity.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rparity' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"rparity.{_HOMES[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

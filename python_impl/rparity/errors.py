@@ -1,0 +1,33 @@
+"""The errors that rparity raises. Each message names the cause and the fix."""
+
+
+class RparityError(Exception):
+    """rparity could not run or could not compare. The command line shows it without a traceback."""
+
+
+class InputError(RparityError, ValueError):
+    """An argument or a table cannot be used."""
+
+
+class RUnavailableError(RparityError):
+    """R or rpy2 is missing or does not start."""
+
+
+class RecordingError(RparityError):
+    """A recording of R's results is missing, stale or damaged."""
+
+
+class ScriptError(RparityError):
+    """A script failed. `line` is where, if that is known."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class WorkerError(ScriptError):
+    """A script crashed its process, or was stopped at a limit."""
+
+
+class ScriptTimeoutError(WorkerError, TimeoutError):
+    """A script ran out of time."""
