@@ -1,0 +1,5 @@
+"""R's random numbers and numerics in Python, bit for bit, without R."""
+
+from rparity.rlike.generator import RRandom
+
+__all__ = ["RRandom"]

@@ -1,0 +1,131 @@
+"""Sampling with unequal chances. Every index counts from 0."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rparity.rlike.jit import kernel
+from rparity.rlike.twister import Stream, unif_rand
+from rparity.rlike.unweighted import Indexes, unif_index
+
+Chances = NDArray[np.float64]
+
+# R takes Walker's method when more than this many chances exceed a tenth of the average.
+_WALKER_ABOVE = 200
+
+
+@kernel
+def _sift_down(chances: Chances, order: Indexes, parent: int, end: int) -> None:
+    item = order[parent]
+    while 2 * parent + 1 < end:
+        child = 2 * parent + 1
+        if child + 1 < end and chances[order[child + 1]] < chances[order[child]]:
+            child += 1
+        if chances[item] <= chances[order[child]]:
+            break
+        order[parent] = order[child]
+        parent = child
+    order[parent] = item
+
+
+@kernel
+def _descending_order(chances: Chances) -> Indexes:
+    """A heapsort, since no other sort leaves ties in R's order."""
+    n = len(chances)
+    order = np.arange(n)
+    for parent in range(n // 2 - 1, -1, -1):
+        _sift_down(chances, order, parent, n)
+    for end in range(n - 1, 0, -1):
+        order[0], order[end] = order[end], order[0]
+        _sift_down(chances, order, 0, end)
+    return order
+
+
+@kernel
+def _by_inversion(stream: Stream, cumulative: Chances, order: Indexes, out: Indexes) -> None:
+    # Where to start looking for a uniform in each of `steps` equal slices of (0, 1).
+    steps = 256 if len(out) > 256 else 1
+    starts = np.empty(steps, dtype=np.int64)
+    place, last = 0, len(order) - 1
+    for step in range(steps):
+        while place < last and cumulative[place] < step / steps:
+            place += 1
+        starts[step] = place
+    for i in range(len(out)):
+        u = unif_rand(stream)
+        place = starts[int(u * steps)]
+        while place < last and cumulative[place] < u:
+            place += 1
+        out[i] = order[place]
+
+
+@kernel
+def _without_replacement(stream: Stream, chances: Chances, order: Indexes, out: Indexes) -> None:
+    """`chances` is sorted as `order` says. Both are used up."""
+    remaining = 1.0
+    for i in range(len(out)):
+        target = remaining * unif_rand(stream)
+        place, last, mass = i, len(order) - 1, chances[i]
+        while place < last and mass < target:
+            place += 1
+            mass += chances[place]
+        out[i] = order[place]
+        remaining -= chances[place]
+        # Close the gap from the front, which is shorter: the likeliest items are there.
+        for j in range(place, i, -1):
+            chances[j], order[j] = chances[j - 1], order[j - 1]
+
+
+@kernel
+def _alias_table(chances: Chances) -> tuple[Chances, Indexes]:
+    """Walker (1977): column k gives k below its cutoff, and else its alias."""
+    n = len(chances)
+    heights = chances * n
+    aliases = np.arange(n)
+    # Short columns queue from the front, and tall ones from the back.
+    queue = np.empty(n, dtype=np.int64)
+    short, tall = 0, n
+    for column in range(n):
+        if heights[column] < 1.0:
+            queue[short] = column
+            short += 1
+        else:
+            tall -= 1
+            queue[tall] = column
+    for turn in range(n - 1 if short else 0):
+        if tall == n:
+            break
+        taker, giver = queue[turn], queue[tall]
+        aliases[taker] = giver
+        heights[giver] += heights[taker] - 1.0
+        if heights[giver] < 1.0:
+            tall += 1
+    for column in range(n):
+        heights[column] += column
+    return heights, aliases
+
+
+@kernel
+def _by_alias(stream: Stream, chances: Chances, rounding: bool, out: Indexes) -> None:
+    cutoffs, aliases = _alias_table(chances)
+    for i in range(len(out)):
+        point = unif_rand(stream) * len(chances)
+        column = int(point)
+        alias = aliases[column]
+        out[i] = column if point < cutoffs[column] else alias
+
+
+def sample_weighted(
+    stream: Stream, weights: Chances, size: int, *, replace: bool, rounding: bool
+) -> Indexes:
+    """`sample.int(length(weights), size, replace, weights) - 1`."""
+    chances = weights / np.cumsum(weights)[-1]  # R adds them in order; np.sum adds in pairs
+    out = np.empty(size, dtype=np.int64)
+    if replace and np.count_nonzero(len(chances) * chances > 0.1) > _WALKER_ABOVE:
+        _by_alias(stream, chances, rounding, out)
+        return out
+    order = _descending_order(chances)
+    if replace:
+        _by_inversion(stream, np.cumsum(chances[order]), order, out)
+    else:
+        _without_replacement(stream, chances[order], order, out)
+    return out
