@@ -1,0 +1,117 @@
+"""Upper confidence bound: the port of upper_confidence_bound.R.
+
+The lesson computes every ad's bound in every round. Most of that work cannot change the pick.
+While an ad sits idle its bound only grows with the round number, so over a short window of rounds
+it stays under a *ceiling*: its bound at the window's end. Likewise the playing ad's bound stays
+over a *floor*: the same formula with the round number of the window's start. While that floor is
+above all other ceilings, the playing ad wins again and nothing else needs computing.
+
+This holds in floating point too. Correctly rounded *, /, sqrt and + never reverse an order, and
+the logs of two round numbers differ by far more than log's error. Floors and ceilings only skip
+work: every close contest is settled by the lesson's own arithmetic.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rparity.bandits._rewards import Rewards, as_rewards, as_total
+from rparity.bandits._rounds import Progress, stretches
+from rparity.errors import InputError
+from rparity.rlike.jit import kernel
+
+WINDOW = 256
+NO_AD = -1
+
+
+@dataclass(frozen=True, eq=False)
+class UCBResult:
+    """The results of upper_confidence_bound.R, with ads counted from 0."""
+
+    ads_selected: NDArray[np.int32]
+    total_reward: int | float
+    numbers_of_selections: NDArray[np.int64]
+    sums_of_rewards: NDArray[np.float64]
+
+
+def ucb(table: ArrayLike, *, progress: Progress | None = None) -> UCBResult:
+    """Play each row of `table` with the ad whose upper confidence bound is highest."""
+    rewards = as_rewards(table)
+    rounds, ads = rewards.shape
+    ads_selected = np.empty(rounds, np.int32)
+    counts = np.zeros(ads, np.int64)
+    sums = np.zeros(ads)
+    total = 0.0
+    for start, stop in stretches(rewards, progress):
+        played, total = _play(rewards, start, stop, ads_selected, counts, sums, total)
+        if played < stop:
+            raise InputError(
+                f"In round {played + 1} every ad's upper bound is at or below 0, so the lesson "
+                "picks no ad and its R script fails. Shift the rewards so that none is negative."
+            )
+    return UCBResult(ads_selected, as_total(total, rewards), counts, sums)
+
+
+@kernel
+def _upper_bound(sum_of_rewards: float, count: int, log_n: float) -> float:
+    if count == 0:
+        return math.inf
+    average_reward = sum_of_rewards / count
+    delta_i = math.sqrt(3 / 2 * log_n / count)
+    return average_reward + delta_i
+
+
+@kernel
+def _play(
+    rewards: Rewards,
+    start: int,
+    stop: int,
+    ads_selected: NDArray[np.int32],
+    counts: NDArray[np.int64],
+    sums: NDArray[np.float64],
+    total: float,
+) -> tuple[int, float]:
+    """Play rows `start` to `stop`. Return the row reached, short if no ad won, and the total."""
+    ads = len(counts)
+    ceilings = np.empty(ads)
+    row = start
+    while row < stop:
+        window_end = min(row + WINDOW, stop)
+        log_first, log_last = math.log(row + 1), math.log(window_end)
+        for i in range(ads):
+            ceilings[i] = _upper_bound(sums[i], counts[i], log_last)
+
+        while row < window_end:
+            # The lesson's contest, without the ads that cannot win it.
+            log_n = math.log(row + 1)
+            ad, max_upper_bound = NO_AD, 0.0
+            for i in range(ads):
+                if ceilings[i] > max_upper_bound:
+                    upper_bound = _upper_bound(sums[i], counts[i], log_n)
+                    if upper_bound > max_upper_bound:
+                        ad, max_upper_bound = i, upper_bound
+            if ad == NO_AD:
+                return row, total
+
+            highest_rival = 0.0
+            for i in range(ads):
+                if i != ad:
+                    highest_rival = max(highest_rival, ceilings[i])
+
+            # The winner plays this round, and plays on while it is sure to win again.
+            count, sum_of_rewards = counts[ad], sums[ad]
+            while True:
+                reward = np.float64(rewards[row, ad])
+                ads_selected[row] = ad
+                count += 1
+                sum_of_rewards += reward
+                total += reward
+                row += 1
+                floor = _upper_bound(sum_of_rewards, count, log_first)
+                if row == window_end or floor <= highest_rival:
+                    break
+            counts[ad], sums[ad] = count, sum_of_rewards
+            ceilings[ad] = _upper_bound(sum_of_rewards, count, log_last)
+    return row, total
