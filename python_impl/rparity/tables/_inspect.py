@@ -1,0 +1,92 @@
+"""Look at any delimited file, text columns and gaps included. Its content never raises an error."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rparity.tables import _suspects as suspects
+from rparity.tables._grid import DELIMITERS, ROWS_SAMPLED, Grid, read_grid
+from rparity.tables._numbers import SPREADSHEET_ERROR, decimal_mark, is_number, to_numbers
+from rparity.tables._problem import Problem
+from rparity.tables._text import StrPath
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A file's cells as written, less their quotes. Every row has the same length."""
+
+    delimiter: str
+    header: list[str] | None
+    rows: list[list[str]]
+
+
+def read_cells(path: StrPath) -> Cells:
+    """The file without titles and empty or ragged rows. One that is unreadable has no rows."""
+    try:
+        grid = read_grid(path)
+    except Problem:
+        return Cells(",", None, [])
+    rows = [list(row) for row in zip(*grid.columns, strict=True)]
+    if _has_header(grid):
+        return Cells(grid.delimiter, rows[0], rows[1:])
+    return Cells(grid.delimiter, None, rows)
+
+
+def quirks(path: StrPath) -> list[str]:
+    """The ways in which a default read.csv or pd.read_csv would misread the file."""
+    try:
+        grid = read_grid(path)
+    except Problem as problem:
+        return [problem.cause]
+    with np.errstate(all="ignore"):
+        return [*_layout_quirks(grid), *_content_quirks(grid)]
+
+
+def _has_header(grid: Grid) -> bool:
+    """Like the default readers, take the first row for a header unless it is plainly data."""
+    names = grid.row(0)
+    if not names[0] or (len(names) > 2 and suspects.is_counter(names)):
+        return True
+    return suspects.starts_with_names(grid.columns) is not False
+
+
+def _layout_quirks(grid: Grid) -> Iterator[str]:
+    if grid.delimiter != ",":
+        yield f"its cells are separated by {DELIMITERS[grid.delimiter]}"
+    if grid.title_lines:
+        yield f"line {grid.title_lines[0]} is a title above the header"
+    if grid.ragged:
+        yield grid.ragged.cause
+    if grid.has_empty_rows:
+        yield "it has rows of nothing but separators"
+    if grid.has_empty_columns:
+        yield "its rows end with a separator"
+
+
+def _content_quirks(grid: Grid) -> Iterator[str]:
+    start = 1 if _has_header(grid) else 0
+    if len(grid.lines) == start:
+        yield "it has no rows of data"
+        return
+    if not start:
+        yield "it has no header row"
+    elif suspects.is_unnamed_index(grid.columns[0]):
+        yield "its first column is an unnamed index"
+
+    samples = [column[start:ROWS_SAMPLED] for column in grid.columns]
+    decimal = decimal_mark(samples, grid.delimiter)
+    numbers = [cell for sample in samples for cell in sample if "," in cell and is_number(cell)]
+    if numbers:
+        yield f"its numbers have commas in them, as in {numbers[0]!r}"
+    for number, column in enumerate(grid.columns, 1):
+        if "#" in "".join(column):
+            for line, cell in zip(grid.lines, column, strict=True):
+                if SPREADSHEET_ERROR.fullmatch(cell):
+                    yield f"row {line}, column {number} holds the spreadsheet error {cell}"
+                    break
+
+    # The first of several columns may be an id, which nobody adds up.
+    summed = [column for column in grid.columns[1:] or grid.columns if is_number(column[-1])]
+    if suspects.ends_with_totals(to_numbers(column[start:], decimal) for column in summed):
+        yield f"its last row ({grid.lines[-1]}) holds the column totals"
