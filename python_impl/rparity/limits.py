@@ -1,0 +1,14 @@
+"""Limits that stop a runaway script. All lie well above real use."""
+
+import os
+
+DEFAULT_TIMEOUT = 300.0
+MAX_ELEMENTS = 100_000_000
+MAX_LIST_NODES = 1_000_000
+MAX_DEPTH = 100
+MAX_OUTPUT_BYTES = 256 * 2**20
+
+
+def max_memory_bytes() -> int:
+    """Half of the machine for each worker, since two run at once."""
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2

@@ -1,0 +1,1 @@
+"""R and Python scripts, run unedited in worker processes."""

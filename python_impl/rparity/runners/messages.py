@@ -1,0 +1,30 @@
+"""Whole messages over a socket. Scripts own descriptors 0 to 2, so the protocol keeps off them."""
+
+import signal
+import socket
+
+
+def send(channel: socket.socket, message: bytes) -> None:
+    channel.sendall(len(message).to_bytes(8) + message)
+
+
+def receive(channel: socket.socket) -> bytearray:
+    return _exactly(channel, int.from_bytes(_exactly(channel, 8)))
+
+
+def _exactly(channel: socket.socket, size: int) -> bytearray:
+    buffer = bytearray(size)
+    rest = memoryview(buffer)
+    while rest:
+        received = channel.recv_into(rest)
+        if not received:
+            raise EOFError
+        rest = rest[received:]
+    return buffer
+
+
+def describe_exit(status: int) -> str:
+    if status >= 0:
+        return f"exited with status {status}"
+    cause = ", as happens when memory runs out" if status == -signal.SIGKILL else ""
+    return f"crashed or was killed ({signal.strsignal(-status)}{cause})"

@@ -1,0 +1,86 @@
+"""The options of one run, checked at the door."""
+
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from rparity.errors import InputError
+from rparity.limits import DEFAULT_TIMEOUT
+from rparity.runners.files import Given
+
+Lines = tuple[int | None, int | None]
+SAMPLE_KINDS = ("Rejection", "Rounding")
+
+
+class Watch(NamedTuple):
+    """What to trace: a mode for each site, from which iteration on, and up to how many numbers."""
+
+    modes: list[int]
+    first: int
+    budget: int
+
+
+# A site's mode. VALUE on a loop makes its passes the iterations.
+IGNORE, VALUE, STATE, LAST = range(4)
+# A variable with more elements than this is traced by the element that was assigned.
+MAX_STATE = 256
+MAX_EVENT = 1000
+MAX_DRAWS = 500_000
+MAX_SNAPSHOT_ELEMENTS = 5_000_000
+SNAPSHOTS_PER_SITE = 3
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keyword arguments of `RScript.run` and `PyScript.run`."""
+
+    data: Any = None
+    set: Mapping[str, Any] = field(default_factory=dict)
+    seed: int | None = None
+    sample_kind: str = "Rejection"
+    timeout: float = DEFAULT_TIMEOUT
+    lines: Lines = (None, None)
+    skip: Collection[int] = ()
+    # Sizes that the script hard-codes, each with the number to put in its place.
+    resize: Mapping[int, int] = field(default_factory=dict)
+    # Whether a port's own seeds count. Otherwise each restarts the stream at `seed`.
+    own_seeds: bool = False
+    watch: Watch | None = None
+
+    def __post_init__(self) -> None:
+        seed, timeout = self.seed, self.timeout
+        if seed is not None and not (isinstance(seed, Integral) and abs(int(seed)) < 2**31):
+            raise InputError(f"The seed must be a whole number within ±2147483647, not {seed!r}.")
+        if self.sample_kind not in SAMPLE_KINDS:
+            raise InputError(
+                f"sample_kind must be one of {SAMPLE_KINDS}, not {self.sample_kind!r}."
+            )
+        if not (isinstance(timeout, Real) and timeout > 0):
+            raise InputError(f"The timeout must be a positive number of seconds, not {timeout!r}.")
+        if not (isinstance(self.set, Mapping) and all(isinstance(x, str) for x in self.set)):
+            raise InputError(f"set= must map variable names to values, not {self.set!r}.")
+
+    def tables(self) -> list[tuple[Given, Any]]:
+        """Each table with its value, which is None for a file."""
+        data = self.data
+        if data is None:
+            return []
+        if isinstance(data, Mapping):
+            return [_table(str(name), table) for name, table in data.items()]
+        several = isinstance(data, list | tuple) and all(map(_is_path, data))
+        return [_table("", table) for table in (data if several else [data])]
+
+
+def _is_path(table: object) -> bool:
+    return isinstance(table, str | os.PathLike)
+
+
+def _table(name: str, table: Any) -> tuple[Given, Any]:
+    if not _is_path(table):
+        return Given(name, None), table
+    path = os.path.abspath(table)
+    if not os.path.isfile(path):
+        raise InputError(f"There is no data file {os.fspath(table)}. Check the path.")
+    return Given(name or os.path.basename(path), path), None

@@ -1,0 +1,183 @@
+"""The host's side of a worker process: start it, ask it, and leave nothing of it behind."""
+
+import atexit
+import contextlib
+import os
+import pickle
+import select
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+from rparity.errors import ScriptTimeoutError, WorkerError
+from rparity.limits import MAX_OUTPUT_BYTES
+from rparity.runners.messages import describe_exit, receive, send
+
+_KEPT_OUTPUT = 4000
+_START_TIMEOUT = 120
+
+
+class Worker:
+    def __init__(self, command: list[str], environment: dict[str, str]) -> None:
+        self.folder = os.path.realpath(tempfile.mkdtemp(prefix="rparity-"))
+        self.channel, their_channel = socket.socketpair()
+        their_lifeline, self._lifeline = os.pipe()
+        self._output, their_output = os.pipe()
+        theirs = (their_channel.detach(), their_lifeline)
+        self.loaded: dict[Hashable, Any] = {}
+        self.greeting: Any = None
+        self.tail = b""
+        self._environment_at_start = dict(os.environ)
+        # Its own session keeps Ctrl-C away from it, and lets one signal end all that it started.
+        self._process = subprocess.Popen(
+            [*command, *map(str, theirs)],
+            env={**os.environ, **environment, "TMPDIR": self.folder},
+            cwd=self.folder,
+            stdin=subprocess.DEVNULL,
+            stdout=their_output,
+            stderr=their_output,
+            pass_fds=theirs,
+            start_new_session=True,
+        )
+        for descriptor in (*theirs, their_output):
+            os.close(descriptor)
+        self._poll = select.poll()
+        self._poll.register(self.channel, select.POLLIN)
+        self._poll.register(self._output, select.POLLIN)
+        _running.add(self)
+
+    def changed_environment(self) -> dict[str, str | None]:
+        before = self._environment_at_start
+        names = before.keys() | os.environ.keys()
+        return {x: os.environ.get(x) for x in names if os.environ.get(x) != before.get(x)}
+
+    def greet(self) -> Any:
+        """Wait until the worker is ready. Start-up does not count against a script's timeout."""
+        if self.greeting is None:
+            self.greeting = self._exchange(None, _START_TIMEOUT)
+        return self.greeting
+
+    def ask(self, request: dict[str, Any], timeout: float) -> Any:
+        self.greet()
+        self.tail = b""
+        reply = self._exchange(pickle.dumps(request), timeout)
+        if isinstance(reply, int):
+            raise self._died(reply)
+        return reply
+
+    def _exchange(self, request: bytes | None, timeout: float) -> Any:
+        try:
+            if request is not None:
+                send(self.channel, request)
+            self._wait(timeout)
+            return pickle.loads(receive(self.channel))
+        except (EOFError, ConnectionError):
+            self.stop()
+            raise self._died(self._process.returncode) from None
+        except BaseException:
+            self.stop()
+            raise
+
+    def _wait(self, timeout: float) -> None:
+        deadline, printed = time.monotonic() + timeout, 0
+        while (left := deadline - time.monotonic()) > 0:
+            ready = dict(self._poll.poll(min(left, 0.2) * 1000))
+            if self._output in ready:
+                chunk = os.read(self._output, 2**16)
+                self.tail = (self.tail + chunk)[-_KEPT_OUTPUT:]
+                printed += len(chunk)
+            if self.channel.fileno() in ready:
+                return
+            if printed > MAX_OUTPUT_BYTES:
+                limit = f"{MAX_OUTPUT_BYTES >> 20} MiB"
+                raise WorkerError(f"was stopped after printing {limit}. Look for an endless loop.")
+            if not ready and (self._process.poll() is not None or _cancelled()):
+                raise EOFError
+        raise ScriptTimeoutError(
+            f"timed out after {timeout:g} s and was stopped. "
+            "If it needs longer, raise --timeout (timeout= in Python)."
+        )
+
+    def _died(self, status: int) -> WorkerError:
+        last_lines = self.tail.decode(errors="replace").strip().splitlines()[-3:]
+        printed = "".join(f"\n  {line[:200]}" for line in last_lines)
+        return WorkerError(
+            f"ended before it finished: its process {describe_exit(status)}."
+            + (f" Its last output:{printed}" if printed else "")
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        with _lock:
+            if self not in _running:
+                return
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            shutil.rmtree(self.folder, ignore_errors=True)
+            self.disown()
+
+    def disown(self) -> None:
+        _running.discard(self)
+        self.channel.close()
+        os.close(self._lifeline)
+        os.close(self._output)
+
+
+_running: set[Worker] = set()
+_idle: dict[Hashable, list[Worker]] = {}
+_lock = threading.RLock()
+_thread = threading.local()
+
+
+def cancel_with(event: threading.Event) -> None:
+    """Let `event` end whatever this thread waits for. Ctrl-C reaches only the main thread."""
+    _thread.cancel = event
+
+
+def _cancelled() -> bool:
+    return hasattr(_thread, "cancel") and bool(_thread.cancel.is_set())
+
+
+@contextlib.contextmanager
+def borrowed(kind: Hashable, start: Callable[[], Worker]) -> Iterator[Worker]:
+    """An idle worker of this kind, or a new one. No two threads ever hold the same."""
+    with _lock:
+        idle = _idle.setdefault(kind, [])
+        while idle and not idle[-1].alive:
+            idle.pop().stop()
+        worker = idle.pop() if idle else start()
+    try:
+        yield worker
+    finally:
+        if worker.alive:
+            idle.append(worker)
+        else:
+            worker.stop()
+
+
+@atexit.register
+def stop_workers() -> None:
+    for worker in list(_running):
+        worker.stop()
+
+
+def _forget_workers() -> None:
+    """A forked copy of the host must neither talk to its parent's workers nor stop them."""
+    global _lock
+    _lock = threading.RLock()
+    _idle.clear()
+    for worker in list(_running):
+        worker.disown()
+
+
+os.register_at_fork(after_in_child=_forget_workers)

@@ -1,0 +1,1 @@
+"""R scripts, run through rpy2."""

@@ -1,0 +1,10 @@
+# Loads the worker's R code, and returns the function that answers the host.
+function(folder, ask_python) {
+  # Base comes first in this lookup chain, so no script's variable can shadow what we call.
+  own <- new.env(parent = .BaseNamespaceEnv)
+  own$ask_python <- ask_python
+  for (name in c("values", "facts", "drawing", "outline", "plain", "patches", "files", "trace", "run")) {
+    eval(parse(file.path(folder, paste0(name, ".R")), keep.source = FALSE), own)
+  }
+  own$start()
+}

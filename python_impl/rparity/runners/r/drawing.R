@@ -1,0 +1,55 @@
+# Plots, viewers and installers. None of them can change a result, so none may stop a script.
+
+# Called on their own line, these only need their arguments worked out.
+simple_plots <- c("hist", "barplot", "plot", "lines", "points", "abline", "legend", "title", "grid")
+# These also compute, so their failure counts where their value is kept.
+computing_plots <- c("hist", "barplot", "boxplot")
+drawing_calls <- c(
+  simple_plots, "boxplot", "pie", "pairs", "contour", "image", "persp", "matplot", "curve", "text",
+  "mtext", "axis", "box", "par", "layout", "polygon", "segments", "arrows", "rect", "heatmap",
+  "rasterImage", "clusplot", "corrplot", "rpart.plot", "prp", "xyplot", "histogram", "barchart",
+  "png", "jpeg", "pdf", "svg", "bmp", "tiff", "graphics.off", "readPNG", "readJPEG", "image_read",
+  "load.image", "include_graphics", "display_png", "kable", "ggplot", "qplot", "ggsave", "ggtitle",
+  "ggplotly", "plot_ly", "labs", "xlab", "ylab", "theme"
+)
+drawing_prefixes <- "^(geom_|theme_|facet_|coord_|scale_[xycf]|dev\\.|grid\\.)"
+drawing_packages <- c(
+  "ggplot2", "lattice", "plotly", "ElemStatLearn", "cluster", "rpart.plot", "corrplot", "gridExtra",
+  "RColorBrewer", "viridis", "scales", "ggthemes", "cowplot", "patchwork", "ggpubr", "GGally", "png",
+  "jpeg", "magick", "imager", "knitr", "rmarkdown", "kableExtra", "IRdisplay", "rstudioapi", "repr"
+)
+# A script may do without these, unless it calls a function of base R that they replace.
+masking_packages <- c("tidyverse", "dplyr", "tidyr", "readr", "tibble", "magrittr", "reshape2")
+masked_names <- c("filter", "lag", "intersect", "setdiff", "setequal", "union", "date")
+installers <- c("install.packages", "update.packages", "install_github", "install_version")
+
+is_drawing <- function(e) {
+  name <- head_name(e)
+  if (name %in% c("+", "%>%", "print", "(")) return(any(vapply(arguments(e), is_drawing, NA)))
+  name %in% drawing_calls || grepl(drawing_prefixes, name) ||
+    (name == "set" && any(c("opts_chunk", "opts_knit") %in% all.names(e[[1L]])))
+}
+
+# A plot whose arguments assign, draw random numbers or run the script's own code is more than a plot.
+is_only_drawing <- function(e, own_functions) {
+  effects <- c("<-", "=", "<<-", "assign", "sample", "sample.int", "runif", "rnorm", "rbeta")
+  is_drawing(e) && !any(all.names(e) %in% c(effects, own_functions))
+}
+
+# What stands in for a plot that failed. Being a function, it cannot pass for a result.
+undrawn <- function() NULL
+
+draw <- function(line, plot) {
+  tryCatch(plot, error = function(error) {
+    adapt(line, paste("drawing failed, and the script went on:", conditionMessage(error)))
+    undrawn
+  })
+}
+
+missing_package <- function(package, names_used) {
+  harmless <- package %in% masking_packages && !any(masked_names %in% names_used)
+  if (!harmless && !package %in% drawing_packages) return(FALSE)
+  adapt(state$line, paste("package", package, "is not installed, and the script went on"))
+  state$missing <- c(state$missing, package)
+  TRUE
+}

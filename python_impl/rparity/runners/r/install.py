@@ -1,0 +1,63 @@
+"""Finding R, without starting it."""
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from rparity.errors import RUnavailableError
+
+OLDEST = (4, 2)
+INSTALL_R = (
+    "Install it with `sudo apt-get install r-base-core` or `conda install -c conda-forge r-base`."
+)
+INSTALL_RPY2 = 'RPY2_CFFI_MODE=ABI pip install "rpy2-rinterface>=3.6.4,<3.6.6"'
+
+
+class Installation(NamedTuple):
+    home: Path
+    version: str
+    platform: str
+
+
+def find_r() -> Installation:
+    """The R that R_HOME names, or else the first on the PATH."""
+    home = os.environ.get("R_HOME") or _home_on_path()
+    try:
+        description = Path(home, "library", "base", "DESCRIPTION").read_text()
+        built = re.search(r"^Built: R ([\d.]+);", description, re.MULTILINE)
+    except OSError:
+        built = None
+    if not built:
+        fix = "Unset R_HOME, or set it to what `R RHOME` prints." if "R_HOME" in os.environ else ""
+        raise RUnavailableError(f"There is no usable R in {home!r}. {fix or INSTALL_R}")
+    system = os.uname()
+    return Installation(Path(home), built[1], f"{system.machine}-{system.sysname.lower()}")
+
+
+def _home_on_path() -> str:
+    program = shutil.which("R")
+    if program is None:
+        raise RUnavailableError(f"R was not found on the PATH, and R_HOME is not set. {INSTALL_R}")
+    try:
+        found = subprocess.run([program, "RHOME"], capture_output=True, text=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise RUnavailableError(f"{program} does not run ({error}). {INSTALL_R}") from None
+    return found.stdout.strip() or program
+
+
+def usable_r() -> Installation:
+    r = find_r()
+    if tuple(map(int, r.version.split("."))) < OLDEST:
+        raise RUnavailableError(f"R {r.version} is too old: rparity needs R 4.2. {INSTALL_R}")
+    if not any(Path(r.home, "lib").glob("libR.*")):
+        raise RUnavailableError(
+            f"The R in {r.home} was built without libR (--enable-R-shlib), which rpy2 needs. "
+            + INSTALL_R
+        )
+    if importlib.util.find_spec("rpy2") is None:
+        raise RUnavailableError(f"rpy2 is not installed. Install it with `{INSTALL_RPY2}`.")
+    return r

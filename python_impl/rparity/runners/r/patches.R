@@ -1,0 +1,64 @@
+# Functions of R that are replaced where they live, so that `utils::read.csv` gets the same.
+
+patch <- function(package, name, replace) {
+  force(name)
+  apply_patch <- function(...) {
+    namespace <- asNamespace(package)
+    original <- get(name, namespace)
+    replacement <- replace(original)
+    attached <- match(paste0("package:", package), search())
+    for (env in c(namespace, if (!is.na(attached)) as.environment(attached))) {
+      unlockBinding(name, env)
+      assign(name, replacement, env)
+      lockBinding(name, env)
+    }
+  }
+  if (isNamespaceLoaded(package)) apply_patch() else setHook(packageEvent(package, "onLoad"), apply_patch)
+}
+
+# Ends the run in a way that the script's own `try` cannot hide.
+halt <- function(message) {
+  state$halted <- list(message = message, line = current_line())
+  stop(structure(class = c("rparity_halt", "condition"), list(message = message)))
+}
+
+refuse_prompt <- function(name) {
+  halt(paste0(name, "() asks for input, and no one is there to answer. ",
+              "Give the value with --set NAME=VALUE (set= in Python)."))
+}
+
+install_patches <- function() {
+  for (name in c("quit", "q")) patch("base", name, function(original) function(...) {
+    halt("quit() ended the script before its last statement had finished.")
+  })
+  prompts <- c(readline = "base", browser = "base", menu = "utils", askYesNo = "utils")
+  lapply(names(prompts), function(name) {
+    patch(prompts[[name]], name, function(original) function(...) refuse_prompt(name))
+  })
+  inert <- c(View = "utils", fix = "utils", browseURL = "utils", install.packages = "utils",
+             X11 = "grDevices", x11 = "grDevices", quartz = "grDevices")
+  lapply(names(inert), function(name) patch(inert[[name]], name, function(original) function(...) {
+    adapt(state$line, paste0(name, "() was skipped"))
+  }))
+  assign("windows", function(...) invisible(), .AutoloadEnv)
+  options(device = function(...) grDevices::pdf(NULL))
+
+  patch("base", "set.seed", function(original) {
+    state$set_seed <- original
+    function(seed, ...) {
+      original(seed, ...)
+      if (!is.null(seed)) state$own_seeds <- c(state$own_seeds, as.integer(seed[[1L]]))
+      invisible()
+    }
+  })
+  for (name in c("library", "require")) patch("base", name, function(original) {
+    function(package, ..., character.only = FALSE) {
+      if (missing(package)) return(original(...))
+      if (!character.only) package <- as.character(substitute(package))
+      absent <- !length(find.package(package, quiet = TRUE))
+      if (absent && missing_package(package, all.names(state$script$parsed))) return(invisible(TRUE))
+      original(package, ..., character.only = TRUE)
+    }
+  })
+  patch_files()
+}

@@ -1,0 +1,136 @@
+# Answers the host: loads a script once, then runs it statement by statement.
+
+state <- new.env()
+scripts <- new.env()
+
+start <- function() {
+  state$running <- FALSE
+  # The JIT would spend longer on our own code than it could save. Scripts are compiled on loading.
+  state$enable_jit <- compiler::enableJIT
+  state$enable_jit(0L)
+  install_patches()
+  list2env(envir = .AutoloadEnv, list(
+    .rparity_adapt = adapt,
+    .rparity_draw = draw,
+    .rparity_plot = function(line, plot, arguments) if (state$plain) draw(line, arguments) else draw(line, plot),
+    .rparity_size = function(i, was) `storage.mode<-`(state$sizes[[i]], typeof(was)),
+    .rparity_keep = function(name, parameters) {
+      state$frames[[name]] <- if (is.null(state$frames[[name]])) list(parent.frame(), parameters) else FALSE
+    }
+  ))
+  function(message) {
+    request <- unserialize(message)
+    reply <- if (is.null(request$text)) run_script(request) else load_script(request)
+    serialize(reply, NULL, xdr = FALSE, version = 2L)
+  }
+}
+
+adapt <- function(line, what) {
+  if (length(state$adapted) < 100L) state$adapted[[paste(line, what)]] <- list(line, what)
+  invisible()
+}
+
+load_script <- function(request) {
+  limits <<- request$limits
+  if (request$forget) rm(list = ls(scripts), envir = scripts)
+  state$plots <- character()
+  script <- tryCatch(read_script(request$text, "", request$sizes, request$traced), error = identity)
+  if (inherits(script, "error")) return(list(error = conditionMessage(script)))
+  script[c("sizes", "traced", "plots")] <- list(request$sizes, request$traced, state$plots)
+  script$plain <- is_plain(script$statements) && !request$traced
+  # Compiled code assumes that R's own operators and primitives keep their meaning.
+  own_functions <- mget(defined_functions(script$parsed), baseenv(), ifnotfound = list(NULL))
+  compiles <- !any(vapply(own_functions, is.primitive, NA))
+  script$code <- lapply(script$statements, function(statement) {
+    repeats <- any(c("for", "while", "repeat", "function") %in% all.names(statement$code))
+    if (!compiles || !repeats) return(statement$code)
+    compiler::compile(statement$code, options = list(suppressAll = TRUE), srcref = statement$place)
+  })
+  scripts[[request$key]] <- script
+  list(statements = lapply(script$statements, `[`, c("lines", "sets")), sites = script$sites,
+       plain = script$plain)
+}
+
+# The innermost line of the script that is running. Lines of sourced files do not count.
+current_line <- function() {
+  for (call in rev(sys.calls())) {
+    place <- attr(call, "srcref")
+    if (identical(attr(place, "srcfile")$filename, "")) return(place[[1L]])
+  }
+  state$line
+}
+
+seed_stream <- function(seed, kind) {
+  suppressWarnings(state$set_seed(seed, "Mersenne-Twister", "Inversion", kind))
+  state$stream <- globalenv()$.Random.seed
+}
+
+run_script <- function(request) {
+  script <- scripts[[request$key]]
+  list2env(envir = state, list(
+    script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
+    resized = script$resized, adapted = list(), shapes = list(), sites = list(), frames = new.env(),
+    own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, reading = FALSE,
+    choosing = FALSE, forget_draws = invisible, plots = script$plots
+  ))
+  on.exit(rm(list = ls(globalenv(), all.names = TRUE, sorted = FALSE), envir = globalenv()))
+  collect_trace <- if (script$traced) start_trace(request$watch)
+  if (!script$plain) {
+    state$enable_jit(3L)
+    # Forks share the worker's temporary folder, so each starts by emptying it.
+    unlink(list.files(tempdir(), full.names = TRUE, all.files = TRUE, no.. = TRUE), recursive = TRUE)
+  }
+  seed_stream(request$seed, request$sample_kind)
+  state$running <- TRUE
+  failure <- tryCatch(
+    withCallingHandlers(run_statements(script, request),
+                        error = function(error) state$failed <- current_line()),
+    error = function(error) list(message = conditionMessage(error), line = c(state$failed, state$line)[[1L]]),
+    rparity_halt = function(halt) state$halted
+  )
+  state$running <- FALSE
+  state$enable_jit(0L)
+  reply <- list(sites = state$sites)
+  if (script$traced) return(c(reply, collect_trace(), whole = is.null(failure)))
+  if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = state$missing))
+  c(reply, list(
+    variables = c(variables_in(globalenv(), state$plots), local_variables()),
+    adapted = state$adapted, shapes = state$shapes, own_seeds = state$own_seeds, resized = state$resized,
+    drew = !identical(state$stream, globalenv()$.Random.seed)
+  ))
+}
+
+run_statements <- function(script, request) {
+  for (i in seq_along(request$runs)) {
+    statement <- script$statements[[i]]
+    state$line <- statement$lines[[1L]]
+    state$statement <- i
+    if (i == request$first && i > 1L) {
+      seeds <- c(request$seed, state$own_seeds)
+      seed_stream(if (length(seeds)) seeds[[length(seeds)]], RNGkind()[[3L]])
+      state$forget_draws()
+    }
+    if (request$runs[[i]]) eval(script$code[[i]], globalenv())
+    if (!is.null(state$halted)) return(state$halted)
+    for (name in statement$sets[statement$sets %in% names(request$set)]) {
+      value <- request$set[[name]]
+      # `N = 100` makes a double in R, which cannot overflow as an integer can.
+      if (statement$double && is.integer(value) && length(value) == 1L && !is.object(value)) {
+        storage.mode(value) <- "double"
+      }
+      assign(name, if (is.list(value) || is.object(value)) restored(value) else value, globalenv())
+    }
+  }
+}
+
+# The variables of the script's functions that ran exactly once, such as `main`.
+local_variables <- function() {
+  found <- list()
+  for (name in names(state$frames)) {
+    frame <- state$frames[[name]]
+    if (!is.list(frame)) next
+    variables <- variables_in(frame[[1L]], c(frame[[2L]], state$plots))
+    found[sprintf("%s().%s", name, names(variables))] <- variables
+  }
+  found
+}

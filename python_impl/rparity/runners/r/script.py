@@ -1,0 +1,184 @@
+"""An R script, run unedited through rpy2 in a worker process."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from rparity import limits
+from rparity.runners import options as tracing
+from rparity.runners.options import Options
+from rparity.runners.outline import Outline, Site, Statement
+from rparity.runners.process import Worker
+from rparity.runners.r.start import r_worker
+from rparity.runners.run import Run, Trace
+from rparity.runners.script import Plan, Script, failure, plan_run
+from rparity.runners.sources import Source
+from rparity.values import NULL, RValue, from_python, wire
+from rparity.values.model import TOO_DEEP, TOO_LONG, integers, named_list, objects, strings
+
+_SCRIPTS_PER_WORKER = 200
+
+
+class _Loaded(NamedTuple):
+    key: RValue
+    outline: Outline
+    plain: bool
+
+
+class RScript(Script):
+    """`RScript(path).run(...)` returns the variables of an .R or .Rmd file."""
+
+    language = "R"
+    suffixes = (".r", ".rmd", ".qmd")
+    # The pytest plugin records and replays runs here.
+    intercept: ClassVar[Callable[["RScript", Options], Run] | None] = None
+
+    def run_with(self, options: Options) -> Run:
+        intercept = RScript.intercept
+        return intercept(self, options) if intercept else self.run_live(options)
+
+    def run_live(self, options: Options) -> Run:
+        return super().run_with(options)
+
+    def outline(self) -> Outline:
+        with r_worker() as worker:
+            return self._load(worker, self.source, Options()).outline
+
+    def _execute(self, source: Source, options: Options) -> Run:
+        request, tables = self._request(options)
+        values = named_list({name: from_python(value) for name, value in options.set.items()})
+        with r_worker() as worker:
+            loaded = self._load(worker, source, options)
+            plan = plan_run(source, loaded.outline, options)
+            message = _fixed_part(loaded.key, plan, options.sample_kind) | {
+                "set": values,
+                "tables": RValue("list", objects(NULL if x is None else x for x in tables)),
+                "seed": NULL if options.seed is None else integers(options.seed),
+                "sizes": integers(*options.resize.values()),
+                "watch": _watch(options),
+            }
+            if not loaded.plain:
+                request["environment"] = worker.changed_environment()
+            request |= {"forked": not loaded.plain, "message": wire.encode(named_list(message))}
+            raw, reads = worker.ask(request, options.timeout)
+        reply = wire.decode(raw).fields()
+        if "error" in reply:
+            raise _failure(source, reply)
+        run = Run(self.language, source, {}, {})
+        more = [_site(site) for site in reply["sites"].data]
+        if options.watch:
+            run.trace = _trace(reply)
+            return run
+        shapes = reply["shapes"].fields()
+        for read in reads:
+            shape = shapes.get(read.asked)
+            run.reads.append(read._replace(shape=tuple(shape.data.tolist())) if shape else read)
+        run.exact = reply["variables"].fields()
+        for line, what in (note.data for note in reply["adapted"].data):
+            run.adapted.append(f"{source.place(int(line.data[0]))}: {what.data[0]}")
+        run.resized = sorted({int(size) for size in reply["resized"].data})
+        run.drew = bool(reply["drew"].data[0])
+        run.own_seeds = reply["own_seeds"].data.tolist()
+        return self._finish(run, options, loaded.outline, more, plan)
+
+    def _load(self, worker: Worker, source: Source, options: Options) -> _Loaded:
+        """Parse and compile the script, once for each worker."""
+        variant = (source.code, tuple(options.resize), options.watch is not None)
+        if variant in worker.loaded:
+            return worker.loaded[variant]  # type: ignore[no-any-return]
+        forget = len(worker.loaded) >= _SCRIPTS_PER_WORKER
+        if forget:
+            worker.loaded.clear()
+        key = str(len(worker.loaded))
+        message = {
+            "key": key,
+            "text": source.code.encode(errors="replace").decode(),
+            "sizes": integers(*options.resize),
+            "traced": options.watch is not None,
+            "forget": forget,
+            "limits": {
+                "depth": limits.MAX_DEPTH,
+                "elements": limits.MAX_ELEMENTS,
+                "nodes": limits.MAX_LIST_NODES,
+                "too_deep": TOO_DEEP,
+                "too_long": TOO_LONG,
+            },
+        }
+        request, _ = self._request(Options())
+        request |= {"forked": False, "message": wire.encode(from_python(message))}
+        reply = wire.decode(worker.ask(request, limits.DEFAULT_TIMEOUT)[0]).fields()
+        if "error" in reply:
+            text = reply["error"].data[0].split("\n")[0]
+            found = re.match(r"\D*(\d+):\d+: (.*)", text)
+            line = int(found[1]) if found else None
+            raise failure(source, f"syntax error: {found[2] if found else text}", line)
+        statements = []
+        for lines, sets in (statement.data for statement in reply["statements"].data):
+            statements.append(Statement(int(lines.data[0]), int(lines.data[1]), tuple(sets.data)))
+        outline = Outline(tuple(statements), tuple(map(_site, reply["sites"].data)))
+        worker.loaded[variant] = loaded = _Loaded(
+            strings(key), outline, reply["plain"].data[0] == 1
+        )
+        return loaded
+
+
+@lru_cache(256)
+def _fixed_part(key: RValue, plan: Plan, sample_kind: str) -> dict[str, RValue]:
+    return {
+        "key": key,
+        "runs": RValue("logical", np.array(plan.runs, np.int32)),
+        "first": integers(plan.first + 1),
+        "sample_kind": strings(sample_kind),
+    }
+
+
+def _watch(options: Options) -> RValue:
+    if options.watch is None:
+        return NULL
+    return from_python(
+        options.watch._asdict()
+        | {
+            "max_event": tracing.MAX_EVENT,
+            "max_state": tracing.MAX_STATE,
+            "max_draws": tracing.MAX_DRAWS,
+            "max_snapshot_elements": tracing.MAX_SNAPSHOT_ELEMENTS,
+            "snapshots_per_site": tracing.SNAPSHOTS_PER_SITE,
+        }
+    )
+
+
+def _site(value: RValue) -> Site:
+    parts: dict[str, list[Any]] = {x: part.data.tolist() for x, part in value.fields().items()}
+    sets = ("reads", "guards", "calls", "subscripts", "position", "copies")
+    found: dict[str, Any] = {name: frozenset(parts.get(name, ())) for name in sets}
+    for name in ("kind", "name", "scope", "function", "line", "statement", "condition"):
+        found[name] = parts[name][0]
+    return Site(
+        loops=tuple(parts["loops"]),
+        drawing=parts.get("drawing") == [1],
+        file=parts.get("file", [""])[0],
+        **found,
+    )
+
+
+def _trace(reply: dict[str, RValue]) -> Trace:
+    snapshots = [
+        (int(site.data[0]), int(iteration.data[0]), value)
+        for site, iteration, value in (snapshot.data for snapshot in reply["snapshots"].data)
+    ]
+    draws = reply["draws"].data.reshape(-1, 5)
+    return Trace(reply["events"].data, draws, snapshots, bool(reply["whole"].data[0]))
+
+
+def _failure(source: Source, reply: dict[str, RValue]) -> Exception:
+    message = str(reply["error"].data[0])
+    if "there is no package called" in message:
+        message += ". Install it in R with install.packages()."
+    elif "could not find function" in message and len(reply["missing"]):
+        message += f". These R packages are not installed: {', '.join(reply['missing'].data)}."
+    elif "cannot allocate" in message:
+        message += ". The script ran out of memory."
+    return failure(source, message, int(reply["line"].data[0]))

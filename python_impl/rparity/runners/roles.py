@@ -1,0 +1,216 @@
+"""What each variable is for, judged from how the script's code uses it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rparity.runners.outline import FIELD, Outline, Site
+
+_ARITHMETIC = set("+ - * / ^ ( : c".split())
+_ALLOCATIONS = set(
+    "integer numeric double logical vector rep zeros ones empty list float int".split()
+)
+_READERS = set(
+    "read.csv read.csv2 read.table read.delim read_csv read_csv2 read_table read_tsv read_delim "
+    "fread read_excel read.xlsx loadtxt genfromtxt file.path paste paste0 join file.choose".split()
+)
+_SIZES = set("length nrow ncol NROW NCOL dim len shape".split())
+_RESHAPING = _SIZES | set(
+    "[ [[ $ : c - ( as.matrix data.matrix as.data.frame unname names colnames head "
+    "values to_numpy array asarray tolist iloc columns copy".split()
+)
+
+
+@dataclass(frozen=True)
+class Role:
+    """`kind` is "result", "input", "constant" or "temporary"."""
+
+    kind: str = "result"
+    index: bool = False  # It holds subscripts, or values collected from them.
+    built: str = ""  # How a loop fills it: "collected", "accumulated", or "counted from one".
+    minor: bool = False  # It serves only a plot, or is a leftover that nothing reads.
+    unread: bool = False
+    line: int = 0  # Its last assignment.
+    loop: int = 0  # The line of the outermost loop that last assigns it.
+    draws: tuple[str, ...] = ()  # The families of random draws in that loop.
+    sources: tuple[str, ...] = ()  # The names on which its value depends.
+    copies: tuple[str, ...] = ()  # The names whose values it may hold as they are.
+
+
+def qualified(scope: str, name: str) -> str:
+    return name if not scope else FIELD + name if scope == FIELD else f"{scope}().{name}"
+
+
+@lru_cache(256)
+def find_roles(outline: Outline, first: int, last: int) -> dict[str, Role]:
+    """The role of each variable once statements `first` to `last` have run."""
+    return _Analysis(outline, first, last).roles()
+
+
+class _Analysis:
+    def __init__(self, outline: Outline, first: int, last: int) -> None:
+        self.outline = outline
+        self.first = first
+        self.sites = [site for site in outline.sites if site.function or site.statement <= last]
+        self.writes: dict[str, list[Site]] = defaultdict(list)
+        for site in self.sites:
+            if site.name:
+                self.writes[qualified(site.scope, site.name)].append(site)
+        self.kinds: dict[str, str] = {}
+
+    def roles(self) -> dict[str, Role]:
+        indexes, drawn = self.indexes(), self.only_drawn()
+        roles = {}
+        for key, writes in self.writes.items():
+            final, kind = writes[-1], self.kind(key)
+            if kind == "result" and not final.function and final.statement < self.first:
+                kind = "temporary"
+            looped = [site for site in writes if site.loops]
+            loop = looped[-1].loops[0] if looped else None
+            unread = not self.readers(key)
+            built = self.built(writes)
+            roles[key] = Role(
+                kind=kind,
+                index=key in indexes,
+                built=built,
+                minor=not built and (key in drawn or (unread and bool(final.loops))),
+                unread=unread,
+                line=final.line,
+                loop=0 if loop is None else self.outline.sites[loop].line,
+                draws=self.outline.draws(writes if loop is None else self.outline.body(loop)),
+                sources=tuple(sorted(self.sources(writes))),
+                copies=tuple(sorted(self.copies(writes))),
+            )
+        return roles
+
+    def key(self, site: Site, name: str) -> str:
+        """The variable that `name` means at this site."""
+        for key in (qualified(site.function, name), name, FIELD + name):
+            if key in self.writes:
+                return key
+        return qualified(site.function, name)
+
+    def readers(self, key: str) -> list[Site]:
+        name = self.writes[key][0].name
+        return [
+            site
+            for site in self.sites
+            if name in site.reads and site.name != name and self.key(site, name) == key
+        ]
+
+    def kind(self, key: str) -> str:
+        if key not in self.kinds:
+            self.kinds[key] = "result"  # A variable that depends on itself is computed.
+            self.kinds[key] = self.judge(key, self.writes[key])
+        return self.kinds[key]
+
+    def judge(self, key: str, writes: list[Site]) -> str:
+        if writes[-1].loops or writes[-1].kind == "loop":
+            return "temporary" if self.is_temporary(key, writes[-1]) else "result"
+        if any(site.kind != "assign" or site.loops or site.guards for site in writes):
+            return "result"
+        calls = {call for site in writes for call in site.calls}
+        read = {self.key(site, name) for site in writes for name in site.reads} - {key}
+        kinds = {self.kind(other) if other in self.writes else "unknown" for other in read}
+        computed = any(site.name in site.reads for site in writes)
+        if not kinds and not computed and calls <= _ARITHMETIC | _ALLOCATIONS:
+            return "constant"
+        if kinds <= {"constant"} and calls & _ALLOCATIONS - {"rep"} and calls <= _ALLOCATIONS:
+            return "constant"
+        from_table = "input" in kinds or any(call.startswith(("read", "fread")) for call in calls)
+        from_table |= bool(calls & {"loadtxt", "genfromtxt"})
+        subtracts = "-" in calls and not calls & {"["}
+        if from_table and kinds <= {"input", "constant"} and not subtracts:
+            return "input" if calls <= _READERS | _RESHAPING else "result"
+        return "result"
+
+    def is_temporary(self, key: str, final: Site) -> bool:
+        """Whether each pass of the loop sets it afresh, and nothing needs its last value."""
+        if final.kind == "loop":
+            return True
+        name, loop = final.name, final.loops[0]
+        header = self.outline.sites[loop]
+        inside = [site for site in self.sites if loop in site.loops]
+        if name in header.reads and any(name in site.subscripts for site in inside):
+            return final.kind == "assign" and final.reads == {name}  # A `while` loop's counter.
+        touch = next(site for site in [header, *inside] if name == site.name or name in site.reads)
+        if touch.kind not in ("assign", "loop") or name in touch.reads:
+            return False
+        if touch.condition > header.line and any(not site.loops for site in self.writes[key]):
+            return False
+        readers = self.readers(key)
+        later = [site for site in readers if site.line > final.line and not site.loops]
+        return bool(readers) and not any(site.function == final.function for site in later)
+
+    def built(self, writes: list[Site]) -> str:
+        repeated = [
+            site for site in writes if site.loops or (site.function and site.scope == FIELD)
+        ]
+        for site in repeated:
+            counters = [self.outline.sites[loop] for loop in site.loops]
+            outer = {counter.name for counter in counters[:1]}
+            inner = {counter.name for counter in counters[1:]}
+            if site.kind == "append" or (site.kind == "element" and site.position & outer):
+                return "collected"
+            if site.kind == "element" and site.name not in site.reads and not site.position & inner:
+                return "collected"
+        if not any(site.name in site.reads for site in repeated):
+            return ""
+        return "counted from one" if "ones" in writes[0].calls else "accumulated"
+
+    def indexes(self) -> set[str]:
+        found = set()
+        for site in self.sites:
+            passed = {name for inner in self.outline.reach([site])[1:] for name in inner.subscripts}
+            found |= {self.key(site, name) for name in site.subscripts | (passed & site.reads)}
+        while True:
+            found = {key for key in found if key in self.writes and not self.is_count(key)}
+            more = set()
+            for key, writes in self.writes.items():
+                copied = [{self.key(site, x) for x in site.copies} for site in writes if site.reads]
+                filled = [site for site in writes if site.reads and not site.calls & _ALLOCATIONS]
+                stores = [keys for keys in copied if keys]
+                if stores and len(stores) >= len(filled) and all(x <= found for x in stores):
+                    more.add(key)
+                if key in found:
+                    more |= {x for keys in stores for x in keys if self.is_plain(x)}
+            if not (more := {key for key in more - found if not self.is_count(key)}):
+                return found
+            found |= more
+
+    def is_plain(self, key: str) -> bool:
+        return key in self.writes and self.kind(key) not in ("input", "constant")
+
+    def is_count(self, key: str) -> bool:
+        """A total, a count or a size is no position, even where it serves as a subscript."""
+        writes = self.writes[key]
+        if self.kind(key) == "temporary":
+            return False
+        measured = any(site.calls & (_SIZES | {"sum"}) for site in writes if site.kind == "assign")
+        sized = measured and not any(site.calls & _ALLOCATIONS or site.loops for site in writes)
+        picks = any(call.startswith(("which", "arg", "sample")) for x in writes for call in x.calls)
+        steps = any(site.name in site.reads and "+" in site.calls for site in writes)
+        return (sized and not picks) or (steps and writes[-1].kind != "append")
+
+    def only_drawn(self) -> set[str]:
+        found: set[str] = set()
+        for key in reversed(self.writes):
+            readers = self.readers(key)
+            if readers and all(x.drawing or qualified(x.scope, x.name) in found for x in readers):
+                found.add(key)
+        return found
+
+    def sources(self, writes: list[Site]) -> set[str]:
+        names: set[str] = set()
+        pending = writes
+        while pending:
+            reached = self.outline.reach(pending)
+            loops = [self.outline.sites[loop] for site in reached for loop in site.loops]
+            new = {name for site in reached + loops for name in site.reads | site.guards} - names
+            names |= new
+            pending = [site for site in self.sites if site.name in new]
+        return names
+
+    def copies(self, writes: list[Site]) -> set[str]:
+        returns = [site for site in self.outline.reach(writes) if site.kind == "return"]
+        return {self.key(site, name) for site in writes + returns for name in site.copies}

@@ -1,0 +1,62 @@
+"""What a script leaves behind."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rparity.runners.files import Read
+from rparity.runners.outline import Outline, Section
+from rparity.runners.roles import Role
+from rparity.runners.sources import Source
+from rparity.values import RValue, to_python
+from rparity.values.model import Array
+
+
+@dataclass
+class Trace:
+    """A window of a traced run.
+
+    `events` is flat: a site, a count, then that many numbers. `draws` has a row for each random
+    draw: family, two arguments, iteration and site. `snapshots` are assignments outside loops:
+    site, iterations so far, and value. `whole` says that the script ran to its end.
+    """
+
+    events: Array
+    draws: Array
+    snapshots: list[tuple[int, int, RValue]]
+    whole: bool
+
+
+@dataclass(eq=False, repr=False)
+class Run(Mapping[str, Any]):
+    """A script's variables. `run["x"]` is an ordinary Python value; `run.exact["x"]` an RValue."""
+
+    language: str
+    source: Source
+    exact: dict[str, RValue]
+    roles: dict[str, Role]
+    sections: tuple[Section, ...] = ()
+    reads: list[Read] = field(default_factory=list)
+    adapted: list[str] = field(default_factory=list)
+    resized: list[int] = field(default_factory=list)
+    drew: bool = False
+    own_seeds: list[int] = field(default_factory=list)
+    outline: Outline | None = None
+    trace: Trace | None = None
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.exact:
+            raise KeyError(f"{self.source.name} has no variable {name!r}. It has {list(self)}.")
+        return to_python(self.exact[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.exact
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.exact)
+
+    def __len__(self) -> int:
+        return len(self.exact)
+
+    def __repr__(self) -> str:
+        return f"<run of {self.source.name}: {', '.join(self)}>"

@@ -1,0 +1,83 @@
+"""The worker's side: answer requests until the host goes away."""
+
+import os
+import pickle
+import resource
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import traceback
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from rparity.limits import max_memory_bytes
+from rparity.runners.messages import receive, send
+
+Request = dict[str, Any]
+
+
+class Server:
+    def __init__(self) -> None:
+        channel, lifeline = map(int, sys.argv[1:])
+        os.set_inheritable(channel, False)
+        self.channel = socket.socket(fileno=channel)
+        self.folder = os.getcwd()
+        threading.Thread(target=self._end_with_host, args=[lifeline], daemon=True).start()
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (max_memory_bytes(), hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    def _end_with_host(self, lifeline: int) -> None:
+        """The pipe closes however the host ends, even where it had no chance to clean up."""
+        os.read(lifeline, 1)
+        shutil.rmtree(self.folder, ignore_errors=True)
+        os.killpg(0, signal.SIGKILL)
+
+    def serve(self, greeting: object, answer: Callable[[Request], bytes]) -> None:
+        try:
+            send(self.channel, pickle.dumps(greeting))
+            while True:
+                send(self.channel, answer(pickle.loads(receive(self.channel))))
+        except (EOFError, ConnectionError):
+            threading.Event().wait()
+
+    def in_fork(self, request: Request, work: Callable[[Request, str], object]) -> bytes:
+        """Do `work` in a copy of this process with its own folder, so that it leaves no trace.
+
+        The answer is the pickled result, or else the exit status.
+        """
+        folder = tempfile.mkdtemp(dir=self.folder)
+        reply = Path(folder, "reply")
+        with warnings.catch_warnings(action="ignore"):  # The only other thread holds no lock.
+            child = os.fork()
+        if not child:
+            try:
+                self.channel.close()
+                _update_environment(request["environment"] | {"TMPDIR": folder})
+                tempfile.tempdir = folder
+                answer = pickle.dumps(work(request, folder))
+                Path(folder, "partial").write_bytes(answer)
+                Path(folder, "partial").rename(reply)
+            except BaseException:
+                traceback.print_exc()
+                sys.stderr.flush()
+            finally:
+                os._exit(1)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        answer = reply.read_bytes() if reply.exists() else pickle.dumps(status)
+        shutil.rmtree(folder, ignore_errors=True)
+        return answer
+
+
+def _update_environment(changes: dict[str, str | None]) -> None:
+    for name, value in changes.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value

@@ -1,0 +1,93 @@
+"""The code in a script, an R Markdown document or a notebook."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from rparity.errors import InputError
+
+_FENCE = re.compile(r"^[\s>]*(`{3,})\s*(.*)$")
+_R_CHUNK = re.compile(r"\{\s*[rR](?:[\s,](.*))?\}\s*$")
+_EVAL_OPTION = re.compile(r"\beval\s*=\s*((?:[^,()]|\((?:[^()]|\([^()]*\))*\))+)")
+_EVAL_COMMENT = re.compile(r"^\s*#\|\s*eval\s*[:=]\s*(?:!expr\s+)?(.+?),?\s*$")
+_DEFAULT_EVAL = re.compile(r"^[^#]*opts_chunk\$set\(.*\beval\s*=\s*(\w+)")
+# These cell magics run their cell as Python. The others hand it to another program.
+_PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
+
+
+@dataclass(frozen=True)
+class Source:
+    """`code` keeps the file's line numbers. A notebook's lines are counted through its code cells."""
+
+    name: str
+    code: str
+    cells: tuple[tuple[int, int], ...] = ()
+
+    def line(self, number: int) -> str:
+        lines = self.code.split("\n")
+        return lines[number - 1].strip() if 0 < number <= len(lines) else ""
+
+    def place(self, line: int | None) -> str:
+        if not line:
+            return self.name
+        cell = max((cell for cell, first in self.cells if first <= line), default=None)
+        return f"{self.name} line {line}" + (f" (cell {cell})" if cell else "")
+
+
+def read_source(path: Path, content: bytes) -> Source:
+    # Stray bytes from another encoding mostly sit in comments, where they do no harm.
+    text = content.decode("utf-8-sig", "surrogateescape")
+    if "\0" in text:
+        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if path.suffix.lower() in (".rmd", ".qmd"):
+        return Source(path.name, _r_chunks(text))
+    return (
+        _notebook(path.name, text) if path.suffix.lower() == ".ipynb" else Source(path.name, text)
+    )
+
+
+def _r_chunks(text: str) -> str:
+    lines = text.split("\n")
+    code = [""] * len(lines)
+    default, opened = "TRUE", None
+    for end, line in enumerate(lines):
+        fence = _FENCE.match(line)
+        if fence and opened is None:
+            opened = (end, *fence.groups())
+        elif fence and opened and not fence[2].strip() and len(fence[1]) >= len(opened[1]):
+            start, chunk = opened[0], _R_CHUNK.match(opened[2])
+            opened, body = None, lines[start + 1 : end]
+            if not chunk:
+                continue
+            options = [_EVAL_OPTION.search(chunk[1] or ""), *map(_EVAL_COMMENT.match, body)]
+            condition = next((found[1].strip() for found in options if found), default)
+            if condition.upper() in ("F", "FALSE"):
+                continue
+            code[start + 1 : end] = body
+            if condition.upper() not in ("T", "TRUE"):
+                code[start], code[end] = f"if ({condition}) {{", "}"
+            default = next((found[1] for found in map(_DEFAULT_EVAL.match, body) if found), default)
+    if opened and _R_CHUNK.match(opened[2]):
+        raise InputError(f"The R chunk at line {opened[0] + 1} has no closing ```. Add it.")
+    return "\n".join(code)
+
+
+def _notebook(name: str, text: str) -> Source:
+    lines: list[str] = []
+    cells = []
+    try:
+        for number, cell in enumerate(json.loads(text)["cells"], 1):
+            code = "".join(cell["source"]).replace("\r\n", "\n")
+            if cell["cell_type"] != "code" or not code.strip():
+                continue
+            cells.append((number, len(lines) + 1))
+            start = code.lstrip()
+            foreign = start.startswith("%%") and not start.startswith(_PYTHON_CELL_MAGICS)
+            lines += [f"# {line}" if foreign else line for line in code.rstrip().split("\n")]
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{name} is not a readable notebook ({error!r}). Open it in Jupyter and save it again."
+        ) from None
+    return Source(name, "\n".join(lines), tuple(cells))

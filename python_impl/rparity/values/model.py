@@ -1,0 +1,136 @@
+"""One R value: a flat vector and its attributes, laid out as R lays it out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rparity.limits import MAX_DEPTH, MAX_ELEMENTS
+
+Array = NDArray[Any]
+
+NA_INTEGER = -(2**31)
+# NA is the NaN whose low word is 1954. Arithmetic changes its other bits.
+_NA_LOW_WORD = 1954
+NA_REAL = np.array([0x7FF8_0000_0000_0000 + _NA_LOW_WORD], np.uint64).view(np.float64)[0]
+DTYPES: dict[str, Any] = {
+    "logical": np.int32,
+    "integer": np.int32,
+    "double": np.float64,
+    "complex": np.complex128,
+    "raw": np.uint8,
+}
+TOO_LONG = f"a value beyond the limit of {MAX_ELEMENTS:,} elements"
+TOO_DEEP = f"a value nested beyond the limit of {MAX_DEPTH} levels"
+
+
+@dataclass(slots=True, eq=False)
+class RValue:
+    """`kind` is R's `typeof`, and `data` is flat, column by column.
+
+    NA is the smallest integer of the dtype, R's own NaN, or None among strings. A list holds
+    RValues. `marks` remember what a Python value was: "float32", "pandas", "dict" and the like.
+    """
+
+    kind: str
+    data: Array
+    attributes: dict[str, "RValue"] = field(default_factory=dict)
+    marks: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def texts(self, attribute: str) -> list[Any] | None:
+        found = self.attributes.get(attribute)
+        return None if found is None else list(found.data.tolist())
+
+    def inherits(self, name: str) -> bool:
+        return name in (self.texts("class") or ())
+
+    def with_attributes(self, attributes: Mapping[str, "RValue"]) -> Self:
+        return replace(self, attributes={**self.attributes, **attributes})
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in ("integer", "double", "complex") and not self.inherits("factor")
+
+    @property
+    def opaque_reason(self) -> str | None:
+        """What this is, if it stands in for something that has no value to compare."""
+        return str(self.data[0]) if self.inherits("rparity_opaque") else None
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        if self.inherits("data.frame"):
+            rows = self.attributes["row.names"]
+            return (abs(int(rows.data[1])) if _is_compact(rows) else len(rows), len(self))
+        return tuple(self.texts("dim") or (len(self),))
+
+    def labels(self, axis: int = 0) -> list[Any] | None:
+        """Names along one axis of a vector, array or data frame."""
+        if self.inherits("data.frame") and axis == 0:
+            rows = self.attributes["row.names"]
+            return None if _is_compact(rows) or not len(rows) else [str(x) for x in rows.data]
+        if "dimnames" in self.attributes:
+            return list(self.attributes["dimnames"].data[axis].data) or None
+        return self.texts("names") if self.kind == "list" or len(self.shape) == 1 else None
+
+    def fields(self) -> dict[str, "RValue"]:
+        """The elements of a list in which each has its own name; otherwise nothing."""
+        names = self.texts("names") if self.kind == "list" else None
+        if not names or not all(names) or len(set(names)) < len(names):
+            return {}
+        return dict(zip(names, self.data, strict=True))
+
+    def missing(self) -> NDArray[np.bool_]:
+        """Where the value is NA. NaN is not NA."""
+        data = self.data
+        if self.kind in ("double", "complex"):
+            real = np.ascontiguousarray(data.real)
+            found = np.isnan(real)
+            if found.any():
+                found &= real.view(np.uint64) & 0xFFFF_FFFF == _NA_LOW_WORD
+            return found
+        if self.kind in ("logical", "integer"):
+            return np.asarray(data == np.iinfo(data.dtype).min)
+        if self.kind == "character":
+            return np.equal(data, np.array(None))
+        return np.zeros(len(data), bool)
+
+
+def _is_compact(row_names: RValue) -> bool:
+    return row_names.kind == "integer" and len(row_names) == 2 and row_names.data[0] == NA_INTEGER
+
+
+def objects(items: Iterable[Any]) -> Array:
+    return np.fromiter(items, object)
+
+
+def strings(*items: str | None) -> RValue:
+    return RValue("character", objects(items))
+
+
+def integers(*items: int) -> RValue:
+    return RValue("integer", np.array(items, np.int32))
+
+
+def named_list(items: Mapping[str, RValue]) -> RValue:
+    return RValue("list", objects(items.values()), {"names": strings(*items)})
+
+
+def data_frame(names: Iterable[str], columns: Iterable[RValue], rows: int | RValue) -> RValue:
+    attributes = {
+        "names": strings(*names),
+        "class": strings("data.frame"),
+        "row.names": integers(NA_INTEGER, -rows) if isinstance(rows, int) else rows,
+    }
+    return RValue("list", objects(columns), attributes)
+
+
+def opaque(reason: str) -> RValue:
+    return RValue("character", objects([reason]), {"class": strings("rparity_opaque")})
+
+
+NULL = RValue("NULL", objects([]))
