@@ -23,7 +23,7 @@ def as_rewards(table: ArrayLike, *, binary: bool = False) -> Rewards:
     elif not rewards.dtype.isnative or rewards.dtype.char in "eg":  # types that numba lacks
         rewards = rewards.astype(np.float64)
 
-    if np.ma.is_masked(table):
+    if isinstance(table, np.ma.MaskedArray) and np.ma.is_masked(table):
         _refuse_first(table, np.ma.getmaskarray(table), "is masked", "Fill it in or drop the row.")
     if rewards.dtype.kind == "f" and not _all_finite(rewards):
         problem = "is missing or infinite"
@@ -61,7 +61,7 @@ def _from_objects(table: ArrayLike, matrix: Rewards) -> Rewards:
     if matrix.dtype.kind in "mM":
         raise InputError("Row 1, column 1 holds a time, not a number. Pass only the ads' columns.")
     cells = np.asarray(table, dtype=object)  # one string in a list makes `matrix` all strings
-    numbers = np.vectorize(_as_number, otypes=[np.float64])(cells)
+    numbers: Rewards = np.vectorize(_as_number, otypes=[np.float64])(cells)
     if np.isnan(numbers).any():
         fix = "Correct it, or pass only the ads' columns."
         _refuse_first(table, np.isnan(numbers), "is missing or not a number", fix)

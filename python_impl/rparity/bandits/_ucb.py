@@ -22,7 +22,6 @@ from rparity.bandits._rounds import Progress, stretches
 from rparity.errors import InputError
 from rparity.rlike.jit import kernel
 
-WINDOW = 256
 NO_AD = -1
 
 
@@ -64,6 +63,30 @@ def _upper_bound(sum_of_rewards: float, count: int, log_n: float) -> float:
 
 
 @kernel
+def _contest(
+    counts: NDArray[np.int64],
+    sums: NDArray[np.float64],
+    ceilings: NDArray[np.float64],
+    log_n: float,
+) -> tuple[int, float]:
+    """The lesson's pick for one round, and the highest ceiling among the other ads."""
+    ad, max_upper_bound = NO_AD, 0.0
+    ad_ceiling = highest_rival = 0.0
+    for i in range(len(counts)):
+        loser_ceiling = ceilings[i]
+        if ceilings[i] > max_upper_bound:
+            # An ad with the leader's record has the leader's bound, and the first one wins.
+            is_twin = ad != NO_AD and counts[i] == counts[ad] and sums[i] == sums[ad]
+            if not is_twin:
+                upper_bound = _upper_bound(sums[i], counts[i], log_n)
+                if upper_bound > max_upper_bound:
+                    ad, max_upper_bound = i, upper_bound
+                    ad_ceiling, loser_ceiling = ceilings[i], ad_ceiling
+        highest_rival = max(highest_rival, loser_ceiling)
+    return ad, highest_rival
+
+
+@kernel
 def _play(
     rewards: Rewards,
     start: int,
@@ -78,27 +101,16 @@ def _play(
     ceilings = np.empty(ads)
     row = start
     while row < stop:
-        window_end = min(row + WINDOW, stop)
+        # Any length is exact. Bounds move more slowly as rounds pass, so windows can grow.
+        window_end = min(row + 1 + int(math.sqrt(row) / 2), stop)
         log_first, log_last = math.log(row + 1), math.log(window_end)
         for i in range(ads):
             ceilings[i] = _upper_bound(sums[i], counts[i], log_last)
 
         while row < window_end:
-            # The lesson's contest, without the ads that cannot win it.
-            log_n = math.log(row + 1)
-            ad, max_upper_bound = NO_AD, 0.0
-            for i in range(ads):
-                if ceilings[i] > max_upper_bound:
-                    upper_bound = _upper_bound(sums[i], counts[i], log_n)
-                    if upper_bound > max_upper_bound:
-                        ad, max_upper_bound = i, upper_bound
+            ad, highest_rival = _contest(counts, sums, ceilings, math.log(row + 1))
             if ad == NO_AD:
                 return row, total
-
-            highest_rival = 0.0
-            for i in range(ads):
-                if i != ad:
-                    highest_rival = max(highest_rival, ceilings[i])
 
             # The winner plays this round, and plays on while it is sure to win again.
             count, sum_of_rewards = counts[ad], sums[ad]

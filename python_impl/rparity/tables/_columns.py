@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 
+import numpy as np
+
 from rparity.errors import InputError
 from rparity.tables._problem import Problem
 
@@ -52,3 +54,9 @@ def _find(choice: str, first_row: Sequence[str]) -> Sequence[int]:
         names = ", ".join(repr(name[:30]) for name in first_row[:12]) + ", ..." * (width > 12)
         raise Problem(f"it has no column named {choice!r}", f"{by_position}, or names from {names}")
     return [first_row.index(choice)]
+
+
+def as_ranges(indexes: list[int]) -> str:
+    """[0, 2, 3, 4] as --columns takes it: 1,3-5."""
+    runs = np.split(np.array(indexes) + 1, np.flatnonzero(np.diff(indexes) != 1) + 1)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)

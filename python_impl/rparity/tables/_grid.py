@@ -76,21 +76,24 @@ class _Rows:
     """The rows that hold anything. `skipped` tells if others held separators or spaces."""
 
     def __init__(self, source: io.StringIO, delimiter: str) -> None:
-        self._reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
+        # The added blank line comes out as an empty row, unless an open quote swallows it.
+        self._reader = csv.reader(chain(source, ["\n"]), delimiter=delimiter, skipinitialspace=True)
         self.skipped = False
 
     def __iter__(self) -> Iterator[Row]:
-        reader, line = self._reader, 1
+        reader, line, next_line = self._reader, 1, 1
         try:
             for row in reader:
+                line, next_line = next_line, reader.line_num + 1
                 if row and (row[0].strip() or "".join(row).strip()):
                     yield line, row
                 elif len(row) > 1:
                     self.skipped = True
-                line = reader.line_num + 1
         except csv.Error as error:
             fix = "Check that its quotes are closed"
-            raise Problem(f"row {line} cannot be split into cells ({error})", fix) from error
+            raise Problem(f"row {next_line} cannot be split into cells ({error})", fix) from error
+        if row:
+            raise Problem(f"row {line} opens a quote that is never closed", "Close or delete it")
 
 
 def _sniff(source: io.StringIO) -> str:

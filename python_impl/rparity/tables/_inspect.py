@@ -21,6 +21,7 @@ class Cells:
     rows: list[list[str]]
 
 
+@np.errstate(all="ignore")
 def read_cells(path: StrPath) -> Cells:
     """The file without titles and empty or ragged rows. One that is unreadable has no rows."""
     try:
@@ -33,22 +34,23 @@ def read_cells(path: StrPath) -> Cells:
     return Cells(grid.delimiter, None, rows)
 
 
+@np.errstate(all="ignore")
 def quirks(path: StrPath) -> list[str]:
     """The ways in which a default read.csv or pd.read_csv would misread the file."""
     try:
         grid = read_grid(path)
     except Problem as problem:
         return [problem.cause]
-    with np.errstate(all="ignore"):
-        return [*_layout_quirks(grid), *_content_quirks(grid)]
+    return [*_layout_quirks(grid), *_content_quirks(grid)]
 
 
 def _has_header(grid: Grid) -> bool:
     """Like the default readers, take the first row for a header unless it is plainly data."""
-    names = grid.row(0)
-    if not names[0] or (len(names) > 2 and suspects.is_counter(names)):
+    if not grid.columns[0][0].strip() or suspects.starts_with_names(grid.columns) is not False:
         return True
-    return suspects.starts_with_names(grid.columns) is not False
+    samples = [column[:ROWS_SAMPLED] for column in grid.columns if is_number(column[0])]
+    values = np.array([to_numbers(sample, ".") for sample in samples]).T
+    return bool(samples) and suspects.first_row_may_be_header(values)
 
 
 def _layout_quirks(grid: Grid) -> Iterator[str]:
@@ -90,3 +92,5 @@ def _content_quirks(grid: Grid) -> Iterator[str]:
     summed = [column for column in grid.columns[1:] or grid.columns if is_number(column[-1])]
     if suspects.ends_with_totals(to_numbers(column[start:], decimal) for column in summed):
         yield f"its last row ({grid.lines[-1]}) holds the column totals"
+    elif suspects.TOTAL_NAME.fullmatch(grid.row(-1)[0]):
+        yield f"its last row ({grid.lines[-1]}) is labelled as totals"

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rparity.errors import InputError
 from rparity.tables import _suspects as suspects
-from rparity.tables._columns import Columns, as_choices, find_columns, uses_names
+from rparity.tables._columns import Columns, as_choices, as_ranges, find_columns, uses_names
 from rparity.tables._grid import Grid, read_grid
 from rparity.tables._numbers import Numbers, decimal_mark, to_numbers, why_not_a_number
 from rparity.tables._problem import Problem
@@ -20,6 +21,24 @@ if TYPE_CHECKING:
 SETTLE_HEADER = "Pass --header if it names the columns, or --no-header if it is data"
 SETTLE_TOTALS = "Pass --totals to leave it out, or --no-totals if it is data"
 LARGEST_EXACT_INTEGER = 2**53
+
+
+@dataclass
+class _Table:
+    """The chosen numbers, and where in the file they are."""
+
+    indexes: list[int]
+    names: list[str]  # "" for a column that has none
+    lines: Sequence[int]
+    values: Numbers
+
+    def label(self, index: int) -> str:
+        name = f" ({self.names[index][:40]!r})" if self.names[index] else ""
+        return f"column {self.indexes[index] + 1}{name}"
+
+    def flag_without(self, left_out: set[int]) -> str:
+        kept = [in_file for index, in_file in enumerate(self.indexes) if index not in left_out]
+        return f"--columns {as_ranges(kept)}"
 
 
 def read_table(
@@ -35,8 +54,6 @@ def read_table(
     `header` says whether the first row holds names, and `totals` whether the last row holds
     totals, to be left out. Each is needed only when an InputError asks for it.
     """
-    import pandas as pd  # here, so that `quirks` runs without it
-
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must be the path of a file, not a {type(path).__name__}.")
     for option, value in (("header", header), ("totals", totals)):
@@ -45,18 +62,25 @@ def read_table(
     choices = None if columns is None else as_choices(columns)
     try:
         with np.errstate(all="ignore"):  # sums of huge values may overflow, and then match nothing
-            names, values = _read(read_grid(path), choices, header, totals)
+            return _as_frame(_read(read_grid(path), choices, header, totals))
     except Problem as problem:
         raise InputError(f"Cannot read {os.fspath(path)}: {problem}") from None
     except MemoryError:
         raise InputError(f"Cannot read {os.fspath(path)}: out of memory. Use fewer rows.") from None
+
+
+def _as_frame(table: _Table) -> "pd.DataFrame":
+    import pandas as pd  # here, so that `quirks` runs without it
+
+    values = table.values
+    names = [name or f"V{i + 1}" for i, name in zip(table.indexes, table.names, strict=True)]
     whole = (values == np.rint(values)).all() and np.abs(values).max() <= LARGEST_EXACT_INTEGER
     return pd.DataFrame(values.astype(np.int64) if whole else values, columns=names, copy=False)
 
 
 def _read(
     grid: Grid, choices: list[str] | None, header: bool | None, totals: bool | None
-) -> tuple[list[str], Numbers]:
+) -> _Table:
     if grid.ragged:
         raise grid.ragged
     filled = [index for index, column in enumerate(grid.columns) if any(map(str.strip, column))]
@@ -77,74 +101,72 @@ def _read(
         chosen = chosen[1:] if suspects.is_unnamed_index(index_column) else chosen
 
     names = [grid.columns[index][0].strip() if has_header else "" for index in chosen]
-    labels = [
-        f"column {i + 1}" + f" ({n[:40]!r})" * bool(n) for i, n in zip(chosen, names, strict=True)
-    ]
-    values = _parse([grid.columns[index][rows] for index in chosen], grid.delimiter, lines, labels)
-
-    if header is None and not has_header and suspects.first_row_may_be_header(values):
+    cells = [grid.columns[index][rows] for index in chosen]
+    table = _Table(chosen, names, lines, _parse(cells, grid.delimiter))
+    header_in_doubt = header is None and not has_header
+    _check_cells(table, cells, header_in_doubt=header_in_doubt)
+    # Names differ from each other, in the columns that were not chosen too.
+    could_name = len({grid.columns[index][0] for index in filled}) == len(filled)
+    if header_in_doubt and could_name and suspects.first_row_may_be_header(table.values):
         raise Problem(f"row {lines[0]} may be a header of numbers", SETTLE_HEADER)
     if not choices:
-        _check_columns(values, names, labels, chosen, has_header)
+        _check_columns(table, has_header=has_header)
     if totals is not False:
-        _check_totals(values, lines, dropped=bool(totals))
-    return [name or f"V{index + 1}" for index, name in zip(chosen, names, strict=True)], values
+        _check_totals(table, dropped=bool(totals))
+    return table
 
 
 def _has_header(grid: Grid, filled: list[int]) -> bool:
-    first = grid.columns[filled[0]]
-    if not first[0].strip() and suspects.is_counter(first[1:]):
-        return True  # the corner above an index, as in pandas' ",0,1,2"
-    has_header = suspects.starts_with_names([grid.columns[index] for index in filled])
+    columns = [grid.columns[index] for index in filled]
+    has_header = suspects.starts_with_index_corner(columns) or suspects.starts_with_names(columns)
     if has_header is None:
         raise Problem(f"row {grid.lines[0]} mixes text and numbers", SETTLE_HEADER)
     return has_header
 
 
-def _parse(
-    columns: list[list[str]], delimiter: str, lines: Sequence[int], labels: list[str]
-) -> Numbers:
+def _parse(columns: list[list[str]], delimiter: str) -> Numbers:
     decimal = decimal_mark(columns, delimiter)
-    values = np.empty((len(lines), len(columns)), order="F")
+    values = np.empty((len(columns[0]), len(columns)), order="F")
     for index, column in enumerate(columns):
         values[:, index] = to_numbers(column, decimal)
-    bad = ~np.isfinite(values)
-    if bad.any():
-        row, index = divmod(int(bad.argmax()), len(columns))
-        cause, fix = why_not_a_number(columns[index][row])
-        raise Problem(f"row {lines[row]}, {labels[index]} {cause}", fix)
     return values
 
 
-def _check_columns(
-    values: Numbers, names: list[str], labels: list[str], chosen: list[int], has_header: bool
-) -> None:
-    """Stop at a column that seems to hold something other than data."""
-    if has_header and "" in names:
-        index, cause = names.index(""), "has no name"
-    elif (suspect := suspects.id_column(values, names)) is not None:
-        index, cause = suspect, "looks like an id or a date"
-    elif suspects.last_column_holds_totals(values, names[-1]):
-        index, cause = len(names) - 1, "looks like row totals"
-    else:
+def _check_cells(table: _Table, cells: list[list[str]], *, header_in_doubt: bool) -> None:
+    """Stop at the first cell that is not a finite number."""
+    bad = ~np.isfinite(table.values)
+    if not bad.any():
         return
-    others = _as_ranges(chosen[:index] + chosen[index + 1 :])
-    raise Problem(
-        f"{labels[index]} {cause}",
-        f"Pass --columns {others} to leave it out, or --columns {_as_ranges(chosen)} if it is data",
-    )
+    row, index = divmod(int(bad.argmax()), len(cells))
+    cause, fix = why_not_a_number(cells[index][row])
+    without_numbers = set(np.flatnonzero(bad.all(axis=0)).tolist())
+    if index in without_numbers and len(without_numbers) < len(cells):
+        fix += f". To leave the column out, pass {table.flag_without(without_numbers)}"
+    elif row == 0 and header_in_doubt:
+        fix += ". If the row names the columns, pass --header"
+    raise Problem(f"row {table.lines[row]}, {table.label(index)} {cause}", fix)
 
 
-def _check_totals(values: Numbers, lines: Sequence[int], *, dropped: bool) -> None:
+def _check_columns(table: _Table, *, has_header: bool) -> None:
+    """Stop at columns that seem to hold something other than data."""
+    names = table.names
+    causes = {index: "has no name" for index, name in enumerate(names) if has_header and not name}
+    causes |= dict.fromkeys(suspects.id_columns(table.values, names), "looks like an id or a date")
+    if suspects.last_column_holds_totals(table.values, names[-1]):
+        causes[len(names) - 1] = "looks like row totals"
+    if causes:
+        fix = f"Pass {table.flag_without(set())} if all are data"
+        if len(causes) < len(names):
+            fix += f", or else {table.flag_without(set(causes))}"
+        shown = sorted(causes)[:3]
+        raise Problem(" and ".join(f"{table.label(i)} {causes[i]}" for i in shown), fix)
+
+
+def _check_totals(table: _Table, *, dropped: bool) -> None:
+    values, lines = table.values, table.lines
     delete = "Delete any totals from the file, and pass --no-totals"
     if suspects.ends_with_summary(values):
         cause = f"its last row ({lines[-1]}) looks like column totals or means"
         raise Problem(cause, delete if dropped else SETTLE_TOTALS)
     if len(values) > suspects.MANY and suspects.ends_with_totals(values[::-1].T):
         raise Problem(f"its first row of data ({lines[0]}) looks like column totals", delete)
-
-
-def _as_ranges(indexes: list[int]) -> str:
-    """[0, 2, 3, 4] as --columns takes it: 1,3-5."""
-    runs = np.split(np.array(indexes) + 1, np.flatnonzero(np.diff(indexes) != 1) + 1)
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
