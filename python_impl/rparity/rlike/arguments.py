@@ -16,7 +16,8 @@ def refuse(name: str, value: object, fix: str) -> InputError:
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """R has no use for the difference between 3 and 3.0, so both pass."""
-    if isinstance(value, numbers.Real) and low <= value <= high and value == int(value):
+    is_number = isinstance(value, numbers.Real)
+    if is_number and low <= value <= high and value == int(value):
         return int(value)
     raise refuse(name, value, f"pass a whole number from {low} to {high}")
 

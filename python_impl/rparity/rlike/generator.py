@@ -1,5 +1,6 @@
 """`RRandom`: R's default generator behind R's arguments."""
 
+import math
 import numbers
 import warnings
 from collections.abc import Callable
@@ -129,7 +130,7 @@ def _stream_for(seed: int) -> Stream:
 
 def _double(name: str, value: float) -> float:
     try:
-        return float(value * 1.0)  # the product keeps out strings, which float() would parse
+        return math.ldexp(value, 0)  # as float(), which would also parse a string
     except (TypeError, ValueError, OverflowError) as error:
         raise refuse(name, value, "pass one number") from error
 

@@ -1,4 +1,4 @@
-"""The one way that rparity compiles a function."""
+"""How rparity compiles a function."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -7,14 +7,25 @@ import numba
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# Dividing by zero gives an infinity, as in R. fastmath would reorder the arithmetic.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": False}
-
 
 def kernel(function: _Function) -> _Function:
     """Compile `function` on its first call, and keep the machine code on disk if possible."""
+    return _compiled(function)
+
+
+def inlined(function: _Function) -> _Function:
+    """A kernel that runs once per draw, and so may not make arrays.
+
+    It does without numba's reference counts, which cost several times as much as a draw.
+    """
+    return _compiled(function, _nrt=False, forceinline=True)
+
+
+def _compiled(function: _Function, **options: object) -> _Function:
+    # Dividing by zero gives an infinity, as in R. fastmath would reorder the arithmetic.
+    options |= {"nogil": True, "error_model": "numpy", "fastmath": False}
     try:
-        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # numba found no folder that it may write to
-        compiled = numba.njit(**_OPTIONS)(function)
+        compiled = numba.njit(**options)(function)
     return cast(_Function, compiled)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.rlike.jit import kernel
+from rparity.rlike.jit import inlined, kernel
 from rparity.rlike.twister import Stream, unif_rand
 
 # The paper's three rational approximations, highest power first.
@@ -43,9 +43,10 @@ _FAR_TAIL_BELOW = (
 # fmt: on
 
 _COARSE_STEPS = 2.0**27
+_BATCH = 256
 
 
-@kernel
+@inlined
 def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     value = coefficients[0]
     for coefficient in coefficients[1:]:
@@ -53,12 +54,20 @@ def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
     return value
 
 
-@kernel
-def _quantile(p: float) -> float:
+@inlined
+def _is_central(p: float) -> bool:
+    return abs(p - 0.5) <= 0.425
+
+
+@inlined
+def _central_quantile(p: float) -> float:
     offset = p - 0.5
-    if abs(offset) <= 0.425:
-        x = 0.180625 - offset * offset
-        return offset * _polynomial(_CENTRE_ABOVE, x) / _polynomial(_CENTRE_BELOW, x)
+    x = 0.180625 - offset * offset
+    return offset * _polynomial(_CENTRE_ABOVE, x) / _polynomial(_CENTRE_BELOW, x)
+
+
+@inlined
+def _tail_quantile(p: float) -> float:
     if p == 1.0:
         return math.inf
     x = math.sqrt(-math.log(min(p, 1.0 - p)))
@@ -66,24 +75,55 @@ def _quantile(p: float) -> float:
         distance = _polynomial(_TAIL_ABOVE, x - 1.6) / _polynomial(_TAIL_BELOW, x - 1.6)
     else:
         distance = _polynomial(_FAR_TAIL_ABOVE, x - 5.0) / _polynomial(_FAR_TAIL_BELOW, x - 5.0)
-    return math.copysign(distance, offset)
+    return math.copysign(distance, p - 0.5)
+
+
+@inlined
+def _fine_uniform(stream: Stream) -> float:
+    """One uniform has only 32 bits, too few for the tails, so a second one refines it."""
+    coarse = int(_COARSE_STEPS * unif_rand(stream))
+    return (coarse + unif_rand(stream)) / _COARSE_STEPS
+
+
+@inlined
+def _needs_draw(mean: float, sd: float) -> bool:
+    return math.isfinite(mean) and 0.0 < sd < math.inf
+
+
+@inlined
+def normal_rand(stream: Stream, mean: float, sd: float) -> float:
+    """`rnorm(1, mean, sd)`."""
+    if not _needs_draw(mean, sd):
+        return mean if 0.0 <= sd < math.inf else math.nan
+    p = _fine_uniform(stream)
+    return mean + sd * (_central_quantile(p) if _is_central(p) else _tail_quantile(p))
 
 
 @kernel
-def normal_rand(stream: Stream, mean: float, sd: float) -> float:
-    """`rnorm(1, mean, sd)`."""
-    if math.isnan(mean) or not 0.0 <= sd < math.inf:
-        return math.nan
-    if sd == 0.0 or math.isinf(mean):
-        return mean
-    # One uniform has only 32 bits, too few for the tails, so a second one refines it.
-    coarse = int(_COARSE_STEPS * unif_rand(stream))
-    return mean + sd * _quantile((coarse + unif_rand(stream)) / _COARSE_STEPS)
+def _fill_standard(stream: Stream, out: NDArray[np.float64]) -> None:
+    """The central formula vectorises, so apply it everywhere and then mend the tails."""
+    p, tails = np.empty(_BATCH), np.empty(_BATCH, dtype=np.int64)
+    for start in range(0, len(out), _BATCH):
+        batch = out[start : start + _BATCH]
+        count = 0
+        for i in range(len(batch)):
+            p[i] = _fine_uniform(stream)
+            tails[count] = i
+            count += int(not _is_central(p[i]))
+        for i in range(len(batch)):
+            batch[i] = _central_quantile(p[i])
+        for i in tails[:count]:
+            batch[i] = _tail_quantile(p[i])
 
 
 @kernel
 def fill_normal(
     stream: Stream, mean: NDArray[np.float64], sd: NDArray[np.float64], out: NDArray[np.float64]
 ) -> None:
+    if len(out) > 1 and mean.strides[0] == sd.strides[0] == 0 and _needs_draw(mean[0], sd[0]):
+        _fill_standard(stream, out)
+        out *= sd[0]
+        out += mean[0]
+        return
     for i in range(len(out)):
         out[i] = normal_rand(stream, mean[i], sd[i])

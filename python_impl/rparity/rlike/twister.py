@@ -6,7 +6,7 @@ A stream is `.Random.seed` without its first code: the number of words used, the
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.rlike.jit import kernel
+from rparity.rlike.jit import inlined, kernel
 
 Stream = NDArray[np.uint32]
 
@@ -25,7 +25,7 @@ def seeded_stream(seed: int) -> Stream:
     return np.array([WORDS, *values[-WORDS:]], dtype=np.uint32)
 
 
-@kernel
+@inlined
 def _twist(word: int, following: int, middle: int) -> int:
     joined = (word & 0x80000000) | (following & 0x7FFFFFFF)
     return middle ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
@@ -41,7 +41,7 @@ def _refill(stream: Stream) -> None:
     stream[WORDS] = _twist(stream[WORDS], stream[1], stream[_MIDDLE])
 
 
-@kernel
+@inlined
 def next_word(stream: Stream) -> int:
     """The next 32 random bits."""
     # Read once: whatever another thread writes meanwhile, the index below stays in bounds.
@@ -57,7 +57,7 @@ def next_word(stream: Stream) -> int:
     return word ^ (word >> 18)
 
 
-@kernel
+@inlined
 def unif_rand(stream: Stream) -> float:
     """`runif(1)`: strictly between 0 and 1."""
     word = next_word(stream)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.rlike.jit import kernel
+from rparity.rlike.jit import inlined, kernel
 from rparity.rlike.twister import Stream, unif_rand
 
 
-@kernel
+@inlined
 def uniform_rand(stream: Stream, low: float, high: float) -> float:
     """`runif(1, low, high)`."""
     if not -math.inf < low <= high < math.inf:

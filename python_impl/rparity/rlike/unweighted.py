@@ -1,11 +1,12 @@
 """Sampling with equal chances. Every index counts from 0."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.rlike.jit import kernel
+from rparity.rlike.jit import inlined, kernel
 from rparity.rlike.twister import Stream, next_word, unif_rand
 
 Indexes = NDArray[np.int64]
@@ -15,7 +16,7 @@ _COARSE_STEPS = 2.0**25
 _HASHING_ABOVE = 10**7
 
 
-@kernel
+@inlined
 def _rounded_index(stream: Stream, n: int) -> int:
     u = unif_rand(stream)
     if n > _INT_MAX:  # one uniform has too few bits to reach every index
@@ -23,7 +24,7 @@ def _rounded_index(stream: Stream, n: int) -> int:
     return int(n * u)
 
 
-@kernel
+@inlined
 def _bits_for(n: int) -> int:
     """How many bits R draws for an index below `n`."""
     if n > _INT_MAX:  # R's float logarithm comes out one short just above a huge power of 2
@@ -32,7 +33,7 @@ def _bits_for(n: int) -> int:
     return max(0, int(np.float64(n - 1).view(np.int64) >> 52) - 1022)
 
 
-@kernel
+@inlined
 def unif_index(stream: Stream, n: int, rounding: bool) -> int:
     """`sample(n, 1) - 1`, for `n` of at least 1."""
     if rounding:
@@ -54,7 +55,7 @@ def _with_replacement(stream: Stream, n: int, rounding: bool, out: Indexes) -> N
 
 
 @kernel
-def _from_pool(stream: Stream, pool: NDArray[np.integer], rounding: bool, out: Indexes) -> None:
+def _from_pool(stream: Stream, pool: NDArray[Any], rounding: bool, out: Indexes) -> None:
     """Each pick leaves the pool, and the pool's last item takes its place."""
     n = len(pool)
     # Two passes, so that the cache misses of the second overlap.

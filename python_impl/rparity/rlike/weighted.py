@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.rlike.jit import kernel
+from rparity.rlike.jit import inlined, kernel
 from rparity.rlike.twister import Stream, unif_rand
 from rparity.rlike.unweighted import Indexes, unif_index
 
@@ -13,28 +13,29 @@ Chances = NDArray[np.float64]
 _WALKER_ABOVE = 200
 
 
-@kernel
+@inlined
 def _sift_down(chances: Chances, order: Indexes, parent: int, end: int) -> None:
-    item = order[parent]
+    chance, item = chances[parent], order[parent]
     while 2 * parent + 1 < end:
         child = 2 * parent + 1
-        if child + 1 < end and chances[order[child + 1]] < chances[order[child]]:
+        if child + 1 < end and chances[child + 1] < chances[child]:
             child += 1
-        if chances[item] <= chances[order[child]]:
+        if chance <= chances[child]:
             break
-        order[parent] = order[child]
+        chances[parent], order[parent] = chances[child], order[child]
         parent = child
-    order[parent] = item
+    chances[parent], order[parent] = chance, item
 
 
 @kernel
-def _descending_order(chances: Chances) -> Indexes:
-    """A heapsort, since no other sort leaves ties in R's order."""
+def _sort_descending(chances: Chances) -> Indexes:
+    """Sort in place and give the old places. Only a heapsort leaves ties in R's order."""
     n = len(chances)
     order = np.arange(n)
     for parent in range(n // 2 - 1, -1, -1):
         _sift_down(chances, order, parent, n)
     for end in range(n - 1, 0, -1):
+        chances[0], chances[end] = chances[end], chances[0]
         order[0], order[end] = order[end], order[0]
         _sift_down(chances, order, 0, end)
     return order
@@ -64,15 +65,17 @@ def _without_replacement(stream: Stream, chances: Chances, order: Indexes, out: 
     remaining = 1.0
     for i in range(len(out)):
         target = remaining * unif_rand(stream)
-        place, last, mass = i, len(order) - 1, chances[i]
-        while place < last and mass < target:
-            place += 1
-            mass += chances[place]
-        out[i] = order[place]
-        remaining -= chances[place]
-        # Close the gap from the front, which is shorter: the likeliest items are there.
-        for j in range(place, i, -1):
-            chances[j], order[j] = chances[j - 1], order[j - 1]
+        chance, item = chances[i], order[i]
+        mass = chance
+        for place in range(i + 1, len(order)):
+            if target <= mass:
+                break
+            # Each item passed over moves back one place, which closes the pick's gap.
+            chances[place], chance = chance, chances[place]
+            order[place], item = item, order[place]
+            mass += chance
+        out[i] = item
+        remaining -= chance
 
 
 @kernel
@@ -108,8 +111,12 @@ def _alias_table(chances: Chances) -> tuple[Chances, Indexes]:
 def _by_alias(stream: Stream, chances: Chances, rounding: bool, out: Indexes) -> None:
     cutoffs, aliases = _alias_table(chances)
     for i in range(len(out)):
-        point = unif_rand(stream) * len(chances)
-        column = int(point)
+        if rounding:
+            point = unif_rand(stream) * len(chances)
+            column = int(point)
+        else:
+            column = unif_index(stream, len(chances), rounding)
+            point = column + unif_rand(stream)
         alias = aliases[column]
         out[i] = column if point < cutoffs[column] else alias
 
@@ -123,9 +130,9 @@ def sample_weighted(
     if replace and np.count_nonzero(len(chances) * chances > 0.1) > _WALKER_ABOVE:
         _by_alias(stream, chances, rounding, out)
         return out
-    order = _descending_order(chances)
+    order = _sort_descending(chances)
     if replace:
-        _by_inversion(stream, np.cumsum(chances[order]), order, out)
+        _by_inversion(stream, np.cumsum(chances), order, out)
     else:
-        _without_replacement(stream, chances[order], order, out)
+        _without_replacement(stream, chances, order, out)
     return out

@@ -1,0 +1,1 @@
+has_catools <- nzchar(system.file(package = "caTools"))
