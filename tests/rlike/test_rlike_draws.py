@@ -42,31 +42,38 @@ def weighted_samples(draw):
 
 
 items = st.lists(st.integers(-5, 50), min_size=1, max_size=30).map(np.array)
-CALLS = {
-    "runif": calls_of("runif", n=counts, min=recycled(reals), max=recycled(reals)),
-    "rnorm": calls_of("rnorm", n=counts, mean=recycled(reals), sd=recycled(shapes)),
-    "rbeta": calls_of("rbeta", n=counts, shape1=recycled(shapes), shape2=recycled(shapes)),
-    "sample": calls_of(
+one_call_of_each = st.tuples(
+    calls_of("runif", n=counts, min=recycled(reals), max=recycled(reals)),
+    calls_of("rnorm", n=counts, mean=recycled(reals), sd=recycled(shapes)),
+    calls_of("rbeta", n=counts, shape1=recycled(shapes), shape2=recycled(shapes)),
+    calls_of("sample", x=st.integers(1, 300) | items),
+    calls_of(
         "sample",
-        x=populations.filter(lambda n: not 2**18 < n <= 10**7) | items,
+        x=populations.filter(lambda n: not 2**18 < n <= 10**7) | items,  # those are slow to list
         size=counts,
         replace=st.booleans(),
     ),
-    "shuffle": calls_of("sample", x=st.integers(1, 300) | items),
-    "weighted": weighted_samples(),
-}
-any_calls = st.lists(st.one_of(*CALLS.values()), min_size=1, max_size=6)
+    weighted_samples(),
+)
+any_calls = one_call_of_each.flatmap(st.permutations)
 
 
-@pytest.mark.parametrize("name", CALLS)
-@given(data=st.data(), seed=seeds, sample_kind=sample_kinds)
-def test_each_function(name, data, seed, sample_kind):
-    assert_like_r([data.draw(CALLS[name])], seed=seed, sample_kind=sample_kind)
+@given(any_calls, any_calls, seeds, sample_kinds)
+def test_interleaved_calls(first, second, seed, sample_kind):
+    assert_like_r([*first, *second], seed=seed, sample_kind=sample_kind)
 
 
-@given(any_calls, seeds, sample_kinds)
-def test_interleaved_calls(calls, seed, sample_kind):
-    assert_like_r(calls, seed=seed, sample_kind=sample_kind)
+@both_kinds
+def test_long_runs_of_ordinary_draws(sample_kind):
+    tied = np.arange(500) % 7 + 1.0
+    calls = [
+        call("runif", n=2000, min=-1, max=2),
+        call("rnorm", n=2000, mean=3, sd=0.7),
+        *(call("rbeta", n=2000, shape1=a, shape2=b) for a in (0.3, 1, 40) for b in (0.6, 2.5)),
+        *(call("sample", x=n, size=2000, replace=True, prob=tied[:n]) for n in (50, 500)),
+        call("sample", x=500, prob=tied),
+    ]
+    assert "error" not in assert_like_r(calls, sample_kind=sample_kind)
 
 
 @pytest.mark.parametrize("n", [1, 300])
