@@ -1,0 +1,144 @@
+"""Plots, viewers and installers. None of them can change a result, so none may stop a script.
+
+Where a module keeps no value that a plot gives, its plots are never drawn, and the plotting
+library is not even imported. Otherwise they are drawn off screen.
+"""
+
+import ast
+
+from rparity.runners.python import syntax
+from rparity.runners.python.syntax import chain, hook, last_name, names_in
+
+PLOTTERS = ("matplotlib", "pylab", "seaborn", "plotly", "mpl_toolkits", "bokeh", "altair")
+NOTEBOOK_TOOLS = ("IPython", "google.colab", "ipywidgets")
+_IMAGES = ("PIL", "cv2", "imageio", "skimage.io")
+_PANDAS_PLOTS = ("plot", "hist", "boxplot")
+_VIEWERS = (
+    *("show", "imshow", "pause", "savefig", "use", "switch_backend", "ion", "ginput", "iplot"),
+    *("waitforbuttonpress", "waitKey", "destroyAllWindows", "write_html", "write_image"),
+)
+_EFFECTS = ("append", "pop", "sort", "extend", "remove", "next", "random", "shuffle", "insert")
+
+
+def is_from(module: str, packages: tuple[str, ...]) -> bool:
+    return any(f"{module}.".startswith(f"{package}.") for package in packages)
+
+
+class Drawing(ast.NodeTransformer):
+    def __init__(self, tree: ast.Module) -> None:
+        self.own = syntax.defined_names(tree)
+        self.used = names_in(tree)
+        imported = [x for x in syntax.imports(tree) if x[0] not in names_in(tree, ast.Store)]
+        self.plotters = {name for name, module in imported if is_from(module, PLOTTERS)}
+        self.images = {name for name, module in imported if is_from(module, _IMAGES)}
+        self.roots = self.plotters | {x for x, y in imported if is_from(y, NOTEBOOK_TOOLS)}
+        nodes = list(ast.walk(tree))
+        self.figures: set[str] = set()
+        for node in nodes:
+            if isinstance(node, ast.Assign) and self.makes_figure(node.value):
+                self.figures |= {x for target in node.targets for x in names_in(target, ast.Store)}
+        discarded = {x for node in nodes if self.is_plot(node) for x in ast.walk(node)}
+        self.drawn = bool(self.figures) or any(
+            getattr(node, "id", "") in self.plotters for node in nodes if node not in discarded
+        )
+
+    def makes_figure(self, value: ast.expr) -> bool:
+        links = list(chain(value))
+        if last_name(links[-1]) in self.images:
+            return last_name(value) in ("open", "imread")
+        plots = any(isinstance(x, ast.Attribute) and x.attr in _PANDAS_PLOTS for x in links)
+        if plots and isinstance(value, ast.Call) and not {*map(last_name, links)} & self.own:
+            return True
+        return last_name(links[-1]) in self.plotters | self.figures
+
+    def is_plot(self, node: ast.AST) -> bool:
+        """A statement that draws, and keeps no value."""
+        if isinstance(node, ast.Assign) and not isinstance(node.targets[0], ast.Name | ast.Tuple):
+            return last_name(list(chain(node.targets[0]))[-1]) in self.roots
+        if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call):
+            return False
+        root = last_name(list(chain(node.value))[-1])
+        if root in self.images:
+            return last_name(node.value) in _VIEWERS
+        return root in self.roots | {"display"} - self.own or self.makes_figure(node.value)
+
+    def is_harmless(self, node: ast.AST) -> bool:
+        """Whether cutting it short leaves every result as it would have been."""
+        for inner in ast.walk(node):
+            name = last_name(inner) if isinstance(inner, ast.Name | ast.Attribute) else ""
+            if isinstance(inner, ast.NamedExpr) or name in self.own or name in _EFFECTS:
+                return False
+        return True
+
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
+        texts = " ".join(str(x.value) for x in ast.walk(node) if isinstance(x, ast.Constant))
+        runs = last_name(node.value) in ("system", "run", "call", "check_call", "check_output")
+        if runs and "pip" in texts and "install" in texts:
+            return ast.copy_location(ast.Expr(hook("skip", "an install")), node)
+        if not self.is_plot(node):
+            return node
+        if not self.drawn or last_name(node.value) in _VIEWERS:
+            node.value = ast.copy_location(
+                ast.Tuple(self.ingredients(node.value), ast.Load()), node
+            )
+        return self.tolerant(node, [])
+
+    def ingredients(self, plot: ast.expr) -> list[ast.expr]:
+        """What the plot is made from. Working these out may draw random numbers, or fail."""
+        found: list[ast.expr] = []
+        for link in chain(plot):
+            if isinstance(link, ast.Call):
+                found = syntax.arguments(link) + found
+            elif isinstance(link, ast.Attribute) and link.attr in _PANDAS_PLOTS:
+                return [link.value, *found]
+        return found
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        if not self.is_plot(node) and not self.makes_figure(node.value):
+            return node
+        return self.tolerant(node, sorted(names_in(ast.Tuple(node.targets), ast.Store)))
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+        if getattr(node, "module", "") == "__future__":
+            return [node]
+        return [self.one_import(node, alias) for alias in node.names]
+
+    visit_ImportFrom = visit_Import
+
+    def one_import(self, node: ast.Import | ast.ImportFrom, alias: ast.alias) -> ast.stmt:
+        single = ast.copy_location(
+            type(node)(**{**dict(ast.iter_fields(node)), "names": [alias]}), node
+        )
+        [(name, module)] = syntax.imports(single)
+        stand_in = [] if name == "*" else [_assign(name, hook("stand_in", module))]
+        if is_from(module, NOTEBOOK_TOOLS) or (name in self.plotters - {"*"} and not self.drawn):
+            return ast.copy_location(stand_in[0] if stand_in else ast.Pass(), node)
+        optional = is_from(module, (*PLOTTERS, *_IMAGES, "tqdm"))
+        if not optional and (name in self.used or name == "*"):
+            return single
+        return _attempt(single, "ModuleNotFoundError", [ast.Expr(hook("not_installed")), *stand_in])
+
+    def visit_Try(self, node: ast.Try) -> ast.AST:
+        # A script that guards an import has its own plan for when it fails.
+        tools = any(is_from(module, NOTEBOOK_TOOLS) for _, module in syntax.imports(node))
+        guarded = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom) and not tools]
+        node.body = node.body[len(guarded) :] if node.body[: len(guarded)] == guarded else node.body
+        kept = [x for x in guarded if x not in node.body]
+        self.generic_visit(node)
+        node.body = [*kept, *node.body]
+        return node
+
+    def tolerant(self, node: ast.stmt, names: list[str]) -> ast.stmt:
+        if not self.is_harmless(node):
+            return node
+        stand_ins = [_assign(name, hook("stand_in", "")) for name in names]
+        return _attempt(node, "Exception", [ast.Expr(hook("drawing_failed")), *stand_ins])
+
+
+def _assign(name: str, value: ast.expr) -> ast.stmt:
+    return ast.Assign([ast.Name(name, ast.Store())], value)
+
+
+def _attempt(node: ast.stmt, error: str, otherwise: list[ast.stmt]) -> ast.stmt:
+    handler = ast.ExceptHandler(ast.Name(error, ast.Load()), None, otherwise)
+    return ast.copy_location(ast.Try([node], [handler], [], []), node)

@@ -1,0 +1,239 @@
+"""The sites of a Python script (see runners/outline.py)."""
+
+import ast
+import builtins
+from dataclasses import dataclass, field, replace
+
+from rparity.runners.outline import FIELD, Outline, Site, Statement
+from rparity.runners.python import syntax
+from rparity.runners.python.drawing import Drawing
+from rparity.runners.python.syntax import Function, last_name, names_in
+
+_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.USub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_SYNTAX: dict[type, str] = {ast.Subscript: "[", ast.List: "c", ast.Tuple: "c", **_OPERATORS}
+_COMPUTING = (ast.operator, ast.cmpop, ast.boolop, ast.comprehension, ast.IfExp, ast.Lambda)
+_KEEPING = ("int", "item", "list", "tuple", "array", "asarray", "tolist", "copy", "dict", "append")
+
+
+@dataclass(frozen=True)
+class _Place:
+    statement: int
+    function: str = ""
+    local: frozenset[str] = frozenset()
+    loops: tuple[int, ...] = ()
+    condition: int = 0
+    guards: frozenset[str] = frozenset()
+
+
+@dataclass
+class Reader:
+    """Walks one module. `marks` gives each statement's sites, with the expressions they assign."""
+
+    tree: ast.Module
+    first_site: int = 0
+    sites: list[Site] = field(default_factory=list)
+    marks: dict[ast.stmt, list[tuple[int, ast.expr]]] = field(default_factory=dict)
+    names: dict[Function, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.drawing = Drawing(self.tree)
+        stored = names_in(self.tree, ast.Store)
+        self.ignored = {*dict(syntax.imports(self.tree)), *vars(builtins), "self"} - stored
+        self.fields = {
+            node.attr
+            for node in ast.walk(self.tree)
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        }
+        for number, statement in enumerate(self.tree.body):
+            self.walk(statement, _Place(number))
+
+    def outline(self) -> Outline:
+        statements = (
+            Statement(node.lineno, node.end_lineno or node.lineno, _plainly_set(node))
+            for node in self.tree.body
+        )
+        return Outline(tuple(statements), tuple(self.sites))
+
+    def walk(self, node: ast.AST, at: _Place, owner: str = "") -> None:
+        if isinstance(node, Function):
+            name = self.names[node] = owner if owner and node.name == "__init__" else node.name
+            shared = {x for y in ast.walk(node) if isinstance(y, ast.Global) for x in y.names}
+            parameters = {x.arg for x in ast.walk(node.args) if isinstance(x, ast.arg)}
+            local = (names_in(node, ast.Store) | parameters) - shared
+            at = _Place(at.statement, name, frozenset(local))
+        elif isinstance(node, ast.For | ast.While):
+            counter = node.target if isinstance(node, ast.For) else None
+            counter = counter.elts[0] if isinstance(counter, ast.Tuple) else counter
+            header = node.iter if isinstance(node, ast.For) else node.test
+            loop = self.add(node, at, "loop", header, counter)
+            at = replace(at, loops=(*at.loops, loop))
+            for other in getattr(getattr(node, "target", None), "elts", [])[1:]:
+                self.add(node, at, "assign", header, other)
+        elif isinstance(node, ast.If):
+            self.add(node, at, "use", node.test)
+            at = replace(at, condition=node.lineno, guards=at.guards | self.reads(node.test))
+        elif isinstance(node, ast.stmt):
+            self.simple(node, at)
+        for child in ast.iter_child_nodes(node):
+            if not isinstance(child, ast.expr):
+                self.walk(child, at, node.name if isinstance(node, ast.ClassDef) else "")
+
+    def simple(self, node: ast.stmt, at: _Place) -> None:
+        if isinstance(node, ast.Assign):
+            for target in node.targets:
+                self.assign(node, at, target, node.value)
+        elif isinstance(node, ast.AnnAssign) and node.value:
+            self.assign(node, at, node.target, node.value)
+        elif isinstance(node, ast.AugAssign):
+            self.assign(node, at, node.target, ast.BinOp(_loaded(node.target), node.op, node.value))
+        elif isinstance(node, ast.Return) and node.value:
+            self.add(node, at, "return", node.value)
+        elif isinstance(node, ast.Expr):
+            call = node.value
+            if isinstance(call, ast.Call) and last_name(call) == "append" and len(call.args) == 1:
+                self.add(node, at, "append", call.args[0], getattr(call.func, "value", None))
+            else:
+                self.add(node, at, "use", call)
+
+    def assign(self, node: ast.stmt, at: _Place, target: ast.expr, value: ast.expr) -> None:
+        if isinstance(target, ast.Tuple | ast.List):
+            values = getattr(value, "elts", [])
+            paired = len(values) == len(target.elts)
+            for place, inner in enumerate(target.elts):
+                self.assign(node, at, inner, values[place] if paired else value)
+        elif added := _appended(target, value):
+            self.add(node, at, "append", added, target)
+        else:
+            element = isinstance(target, ast.Subscript) and not _key(target)
+            self.add(node, at, "element" if element else "assign", value, target)
+
+    def add(
+        self, node: ast.stmt, at: _Place, kind: str, value: ast.expr, target: ast.expr | None = None
+    ) -> int:
+        variable, brackets = _split(target) if target else (None, [])
+        name = (_key(variable) or last_name(variable)) if variable else ""
+        scope = at.function if name in at.local else ""
+        position = frozenset(x for bracket in brackets for x in self.reads(bracket))
+        subscripts = [x.slice for x in ast.walk(value) if isinstance(x, ast.Subscript)] + brackets
+        number = self.first_site + len(self.sites)
+        self.sites.append(
+            Site(
+                kind=kind,
+                name=name,
+                scope=scope if isinstance(variable, ast.Name | None) else FIELD,
+                function=at.function,
+                line=node.lineno,
+                statement=at.statement,
+                loops=at.loops,
+                condition=at.condition,
+                reads=self.reads(value) | position | ({name} if kind == "append" else set()),
+                guards=at.guards,
+                calls=self.calls(value),
+                subscripts=frozenset(x for y in subscripts for x in _bare(y)) - _inner_names(value),
+                position=position,
+                copies=frozenset(_copied(value)),
+                drawing=self.drawing.is_plot(node),
+            )
+        )
+        if kind == "loop" or (name and target):
+            self.marks.setdefault(node, []).append((number, target or ast.Constant(None)))
+        if variable and not isinstance(variable, ast.Name) and not at.function:
+            # `table["a"] = ...` changes `table` too.
+            root = list(syntax.chain(variable))[-1]
+            self.sites.append(
+                self.sites[-1]._replace(kind="element", name=last_name(root), scope="")
+            )
+        return number
+
+    def reads(self, value: ast.expr) -> frozenset[str]:
+        nodes = list(ast.walk(value))
+        called = {node.func for node in nodes if isinstance(node, ast.Call)}
+        found = {x.id for x in nodes if isinstance(x, ast.Name) and x not in called} - self.ignored
+        found |= {x.attr for x in nodes if isinstance(x, ast.Attribute)} & self.fields
+        return frozenset(found - _inner_names(value))
+
+    def calls(self, value: ast.expr) -> frozenset[str]:
+        found = set()
+        for node in ast.walk(value):
+            if isinstance(node, ast.Call | ast.Attribute) and last_name(node) not in self.fields:
+                found.add(last_name(node))
+            elif type(node) in _SYNTAX or isinstance(node, _COMPUTING):
+                found.add(_SYNTAX.get(type(node), "?"))
+        match value:
+            case ast.BinOp(ast.List([ast.Constant(start)]), ast.Mult()) | ast.ListComp(
+                ast.Constant(start)
+            ):
+                return frozenset(["ones" if start == 1 else "zeros"])
+        return frozenset(found)
+
+
+def _loaded(target: ast.expr) -> ast.expr:
+    return ast.parse(ast.unparse(target), mode="eval").body
+
+
+def _key(node: ast.expr) -> str:
+    """The `a` of `state["a"]`, which is as good as an attribute."""
+    key = getattr(node.slice, "value", None) if isinstance(node, ast.Subscript) else None
+    return key if isinstance(key, str) else ""
+
+
+def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
+    brackets = []
+    while isinstance(target, ast.Subscript) and not _key(target):
+        brackets.append(target.slice)
+        target = target.value
+        if isinstance(target, ast.Attribute) and target.attr in ("loc", "iloc", "at", "iat"):
+            target = target.value
+    return target, brackets
+
+
+def variable_of(target: ast.expr) -> tuple[ast.expr, ast.expr]:
+    """Expressions for what was just assigned, and for the whole variable. Neither calls anything."""
+    whole = _split(target)[0]
+    safe = [x for x in (target, whole) if not any(isinstance(y, ast.Call) for y in ast.walk(x))]
+    if not safe or isinstance(target, ast.Starred):
+        return ast.Constant(None), ast.Constant(None)
+    return _loaded(safe[0]), _loaded(safe[-1])
+
+
+def _appended(target: ast.expr, value: ast.expr) -> ast.expr | None:
+    match value:
+        case ast.BinOp(old, ast.Add(), ast.List([new])) if ast.unparse(old) == ast.unparse(target):
+            return new
+        case ast.Call(ast.Attribute(attr="append"), [old, new]):
+            return new if ast.unparse(old) == ast.unparse(target) else None
+    return None
+
+
+def _bare(subscript: ast.expr) -> list[str]:
+    if isinstance(subscript, ast.Tuple):
+        return [name for part in subscript.elts for name in _bare(part)]
+    if isinstance(subscript, ast.Subscript):
+        return _bare(subscript.value)
+    return [last_name(subscript)] if isinstance(subscript, ast.Name | ast.Attribute) else []
+
+
+def _inner_names(value: ast.expr) -> set[str]:
+    """The variables of comprehensions and lambdas."""
+    return names_in(value, ast.Store) | {x.arg for x in ast.walk(value) if isinstance(x, ast.arg)}
+
+
+def _copied(value: ast.expr) -> list[str]:
+    if isinstance(value, ast.Name | ast.Attribute):
+        return [last_name(value)]
+    parts: list[ast.expr] = getattr(value, "elts", None) or getattr(value, "values", [])
+    if isinstance(value, ast.Call) and (
+        last_name(value) in _KEEPING or last_name(value)[:1].isupper()
+    ):
+        parts = syntax.arguments(value) or [getattr(value.func, "value", ast.Constant(None))]
+    elif not isinstance(value, ast.Tuple | ast.List | ast.Dict):
+        return []
+    return [name for part in parts for name in _copied(part)]
+
+
+def _plainly_set(node: ast.stmt) -> tuple[str, ...]:
+    if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
+        return ()
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    names = [x for target in targets for x in sorted(names_in(target, ast.Store))]
+    return tuple(x for x in names if x not in names_in(node.value) | _inner_names(node.value))

@@ -1,0 +1,251 @@
+"""One run of a Python script, inside a fork of the worker. The script knows it as `__rparity__`."""
+
+import __future__
+
+import ast
+import builtins
+import importlib.machinery
+import io
+import os
+import sys
+import traceback
+from collections import defaultdict
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from rparity.runners.files import Files
+from rparity.runners.options import Options
+from rparity.runners.outline import Site
+from rparity.runners.python import inert, libraries, rewrite, routing, syntax, variables
+from rparity.runners.python.outline import Reader
+from rparity.runners.python.reading import Reading
+from rparity.runners.python.stream import Stream
+from rparity.runners.python.trace import Tracer
+from rparity.runners.serving import Request
+from rparity.runners.sources import read_source
+
+# A function that runs more often than this is a helper, whose variables are no results.
+_MAX_CALLS = 8
+_ROUTABLE = "Only uniform, integer, choice, beta and normal draws can; see rparity.rlike for more."
+
+
+class Halt(BaseException):
+    """Ends the run. The session remembers it, so that the script's own `except` cannot hide it."""
+
+
+class Session:
+    def __init__(self, request: Request, scratch: str) -> None:
+        self.request = request
+        self.options: Options = request["options"]
+        self.path: str = request["path"]
+        self.files = Files(request, scratch)
+        self.script_files = {self.path}
+        self.reading = Reading(self.files, request["tables"], self.script_files.__contains__)
+        self.sites: list[Site] = []
+        self.resized: set[int] = set()
+        self.adapted: dict[tuple[int | None, str], None] = {}
+        self.frames: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self.modules = [ModuleType("__main__")]
+        self.halted: tuple[str, int | None] | None = None
+        self.statement = 0
+        self.stream = None
+        if self.options.seed is not None:
+            seed, kind = self.options.seed, self.options.sample_kind
+            self.stream = Stream(seed, kind, own_seeds=self.options.own_seeds)
+        self.tracer = self.options.watch and Tracer(self.options.watch, self.convert)
+
+    def run(self) -> dict[str, Any]:
+        self.prepare()
+        try:
+            self.run_statements()
+            failure = self.halted
+        except SystemExit as exit:
+            failure = self.halted or (self.describe(exit) if exit.code else None)
+            if self.statement < len(self.request["plan"].runs) - 1:
+                self.adapted[self.describe(exit)[1], "the script exited here"] = None
+        except BaseException as error:
+            failure = self.halted or self.describe(error)
+        self.reading.busy = True
+        if self.tracer:
+            return {"trace": self.tracer.result(whole=not failure)}
+        if failure:
+            return {"failure": failure}
+        calls = {name: frames for name, frames in self.frames.items() if len(frames) <= _MAX_CALLS}
+        return {
+            "variables": variables.collect(self.modules, calls, self.sites),
+            "sites": [site for site in self.sites if site.file],
+            "reads": list(self.files.reads.values()),
+            "adapted": list(self.adapted),
+            "resized": sorted(self.resized),
+            "drew": bool(self.stream and self.stream.drew),
+            "own_seeds": self.stream.own_seeds if self.stream else [],
+        }
+
+    def convert(self, value: object) -> Any:
+        return variables.convert(value, self.modules)
+
+    def prepare(self) -> None:
+        self.files.enter()
+        main = sys.modules["__main__"] = self.modules[0]
+        main.__file__ = self.files.scratch + self.path
+        sys.argv = [main.__file__]
+        sys.path[:] = [os.path.dirname(self.path), *self.request["sys_path"]]
+        sys.dont_write_bytecode = True
+        sys.meta_path.insert(2, self)  # type: ignore[arg-type]
+        sys.stdin = _Prompt(self)
+        np.random.seed()
+        vars(builtins).update(
+            __rparity__=self, display=inert.Inert(), get_ipython=inert.Inert(), input=self.prompt
+        )
+        sys.breakpointhook = self.prompt
+        self.reading.install()
+        if self.stream:
+            routing.route(self.stream, self.refuse_draw, self.script_files.__contains__)
+        if self.tracer:
+            for name in ("note", "begin_pass", "enter_loop", "leave_loop"):
+                setattr(self, name, getattr(self.tracer, name))
+            if self.stream:
+                self.stream.log = self.tracer.log_draws
+
+    def compile(self, code: str, path: str, *, main: bool) -> list[CodeType]:
+        """The code of each top-level statement."""
+        tree = syntax.parse(code, main=main)
+        imported = [module for _, module in syntax.imports(tree)]
+        libraries.load(imported)
+        libraries.patch(self.reading, routed=self.stream is not None)
+        self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
+        reader = Reader(tree, len(self.sites))
+        elsewhere: dict[str, Any] = {"file": os.path.basename(path), "statement": self.statement}
+        self.sites += [site if main else site._replace(**elsewhere) for site in reader.sites]
+        # numba compiles functions, and could not compile our hooks.
+        functions = not any(module.startswith("numba") for module in imported)
+        if functions:
+            rewrite.keep_locals(reader)
+        flags = __future__.annotations.compiler_flag * ("__future__.annotations" in imported)
+        compiled = []
+        for statement in tree.body:
+            part = ast.Module([statement], [])
+            if self.tracer:
+                rewrite.Tracing(reader, functions=functions).visit(part)
+            ast.fix_missing_locations(reader.drawing.visit(part))
+            compiled.append(compile(part, path, "exec", flags, dont_inherit=True))
+        self.script_files.add(path)
+        return compiled
+
+    def run_statements(self) -> None:
+        plan, namespace = self.request["plan"], vars(self.modules[0])
+        compiled = self.compile(self.request["code"], self.path, main=True)
+        for self.statement, runs in enumerate(plan.runs):  # noqa: B020
+            if self.statement == plan.first and self.stream:
+                self.stream.restart()
+                if self.tracer:
+                    self.tracer.forget_draws()
+            before = self.stream and routing.real_states()
+            if runs:
+                exec(compiled[self.statement], namespace)
+            if self.halted:
+                return
+            if before and self.statement >= plan.first and before != routing.real_states():
+                self.halt("a library call here draws random numbers that cannot be routed to R's.")
+            for name in plan.sets[self.statement]:
+                namespace[name] = self.options.set[name]
+
+    def line(self, frames: traceback.StackSummary | None = None) -> int | None:
+        lines = [x.lineno for x in frames or traceback.extract_stack() if x.filename == self.path]
+        return lines[-1] if lines else self.request["starts"][self.statement]
+
+    def describe(self, error: BaseException) -> tuple[str, int | None]:
+        frames = traceback.extract_tb(error.__traceback__)
+        message = f"{type(error).__name__}: {error}".replace(self.files.scratch, "").rstrip(": ")
+        inner = [frame for frame in frames if frame.filename in self.script_files]
+        if inner and inner[-1].filename != self.path:
+            message += f" (in {os.path.basename(inner[-1].filename)} line {inner[-1].lineno})"
+        if isinstance(error, ModuleNotFoundError):
+            message += ". Install it into the Python that runs rparity."
+        elif isinstance(error, FileNotFoundError):
+            message += ". Give the file with --data (data= in Python)."
+        elif isinstance(error, MemoryError):
+            message += ". The script ran out of memory."
+        return message, self.line(frames)
+
+    def halt(self, message: str) -> NoReturn:
+        self.halted = self.halted or (message, self.line())
+        raise Halt
+
+    def prompt(self, *_: object) -> NoReturn:
+        self.halt(
+            "input() asks for input, and no one is there to answer. "
+            "Give the value with --set NAME=VALUE (set= in Python)."
+        )
+
+    def refuse_draw(self, name: str) -> None:
+        if self.statement >= self.request["plan"].first:
+            self.halt(f"{name}() cannot be routed to R's random numbers. {_ROUTABLE}")
+
+    # The script's rewritten code calls the methods below.
+
+    def keep(self, name: str) -> None:
+        frames = self.frames[name]
+        if len(frames) <= _MAX_CALLS and self.statement >= self.request["plan"].first:
+            frames.append(dict(sys._getframe(1).f_locals))
+
+    def skip(self, what: str) -> None:
+        self.adapted[self.line(), f"{what} was skipped"] = None
+
+    def drawing_failed(self) -> None:
+        error = sys.exception()
+        if len(self.adapted) < 100:
+            reason = f"{type(error).__name__}: {error}".replace(self.files.scratch, "")
+            self.adapted[self.line(), f"drawing failed, and the script went on: {reason}"] = None
+
+    def not_installed(self) -> None:
+        name = getattr(sys.exception(), "name", "")
+        self.adapted[self.line(), f"{name} is not installed, and the script went on"] = None
+
+    def stand_in(self, module: str) -> object:
+        if module == "google.colab.files":
+            names = (given.name or "data.csv" for given in self.files.given)
+            return inert.ColabFiles(inert.Uploads(names, lambda name: Path(name).read_bytes()))
+        if module.startswith("tqdm"):
+            return (lambda *ends, **_: range(*ends)) if "trange" in module else inert.Progress()
+        return inert.Inert()
+
+    def run_file(self, asked: str, namespace: dict[str, Any]) -> None:
+        self.execute(self.reading.to_read(asked), namespace)
+
+    def execute(self, path: str, namespace: dict[str, Any]) -> None:
+        source = read_source(Path(path), self.reading.unpatched(Path(path).read_bytes))
+        for code in self.compile(source.code, path, main=False):
+            exec(code, namespace)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        """The script's own modules get the same treatment as the script."""
+        folders = [self.files.real(os.path.abspath(folder)) for folder in path or sys.path]
+        spec = importlib.machinery.PathFinder.find_spec(name, folders)
+        origin = spec and spec.origin
+        if spec and origin and origin.endswith(".py") and libraries.is_users(origin):
+            spec.loader = _Loader(self, origin)  # type: ignore[assignment]
+        return spec
+
+
+class _Loader:
+    def __init__(self, session: Session, path: str) -> None:
+        self.session = session
+        self.path = path
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        module.__file__ = self.session.files.scratch + self.path
+        self.session.modules.append(module)
+        self.session.execute(self.path, vars(module))
+
+
+class _Prompt(io.StringIO):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.read = self.readline = self.readlines = session.prompt  # type: ignore[method-assign]

@@ -1,0 +1,91 @@
+"""Parsing Python as people write it in notebooks, and small questions about its syntax trees."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+_MAGIC = re.compile(r"^(\s*)(?:\w+\s*=\s*)?(?:[!%?]|(?:pip3?|conda|cd|ls) |[\w.]+\?+\s*$)")
+_TIMED = re.compile(r"^(\s*)%time\s+(.*)")
+_RUN = re.compile(r"^(\s*)%run\s+(?:-\w+\s+)*[\"']?([^\s\"']+)")
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def parse(code: str, *, main: bool = True) -> ast.Module:
+    """Magics and shell lines are skipped, and the body of a `__main__` guard is top level."""
+    lines = code.encode(errors="replace").decode().split("\n")
+    while True:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse("\n".join(lines))
+            break
+        except SyntaxError as error:
+            # Only a line that Python refuses is a magic: `% 2` may continue an expression.
+            at = min((error.lineno or 1), len(lines)) - 1
+            if not _MAGIC.match(lines[at]):
+                raise
+            lines[at] = _without_magic(lines[at])
+    if main:
+        tree.body = [inner for outer in tree.body for inner in _unguarded(outer)]
+    return tree
+
+
+def _without_magic(line: str) -> str:
+    if timed := _TIMED.match(line):
+        return timed[1] + timed[2]
+    if run := _RUN.match(line):
+        return f"{run[1]}__rparity__.run_file({run[2]!r}, globals())"
+    return line[: len(line) - len(line.lstrip())] + "__rparity__.skip('a magic or shell line')"
+
+
+def _unguarded(statement: ast.stmt) -> list[ast.stmt]:
+    guards = ("__name__ == '__main__'", "'__main__' == __name__")
+    if isinstance(statement, ast.If) and ast.unparse(statement.test) in guards:
+        return statement.body
+    return [statement]
+
+
+def last_name(node: ast.AST) -> str:
+    """`c` for `a.b.c`, `a.b.c()` and `c`."""
+    node = node.func if isinstance(node, ast.Call) else node
+    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+
+
+def chain(node: ast.expr) -> Iterator[ast.expr]:
+    """`a.b(x)[0]`, then `a.b(x)`, `a.b` and `a`."""
+    yield node
+    while isinstance(node, ast.Call | ast.Attribute | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+        yield node
+
+
+def arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def names_in(node: ast.AST, context: type[ast.expr_context] = ast.Load) -> set[str]:
+    return {x.id for x in ast.walk(node) if isinstance(x, ast.Name) and isinstance(x.ctx, context)}
+
+
+def defined_names(tree: ast.AST) -> set[str]:
+    return {node.name for node in ast.walk(tree) if isinstance(node, Function | ast.ClassDef)}
+
+
+def imports(tree: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each imported name, with the module that it comes from."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                module = getattr(node, "module", None)
+                yield bound_name(alias), f"{module}.{alias.name}" if module else alias.name
+
+
+def bound_name(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def hook(name: str, *values: ast.expr | str | int | None) -> ast.Call:
+    """A call of one of the methods in hooks.py."""
+    method = ast.Attribute(ast.Name("__rparity__", ast.Load()), name, ast.Load())
+    return ast.Call(method, [x if isinstance(x, ast.expr) else ast.Constant(x) for x in values], [])
