@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from rparity.errors import ScriptError as ScriptError
     from rparity.parity.check import check as check
     from rparity.parity.compare import compare as compare
-    from rparity.parity.fuzz import fuzz as fuzz
+    from rparity.report.assertions import fuzz as fuzz
     from rparity.report.assertions import assert_same as assert_same
     from rparity.rlike import RRandom as RRandom
     from rparity.runners.python.script import PyScript as PyScript
@@ -29,7 +29,7 @@ _HOMES = {
     "assert_same": "report.assertions",
     "check": "parity.check",
     "compare": "parity.compare",
-    "fuzz": "parity.fuzz",
+    "fuzz": "report.assertions",
     "read_table": "tables",
 }
 _MODULES = ("bandits", "errors", "rlike", "strategies")

@@ -35,6 +35,7 @@ class Role:
     draws: tuple[str, ...] = ()  # The families of random draws in that loop.
     sources: tuple[str, ...] = ()  # The names on which its value depends.
     copies: tuple[str, ...] = ()  # The names whose values it may hold as they are.
+    calls: tuple[str, ...] = ()  # What its last assignment calls.
 
 
 def qualified(scope: str, name: str) -> str:
@@ -68,6 +69,8 @@ class _Analysis:
             looped = [site for site in writes if site.loops]
             loop = looped[-1].loops[0] if looped else None
             unread = not self.readers(key)
+            if kind == "constant" and unread and final.calls and not final.calls & _ALLOCATIONS:
+                kind = "result"  # Worked out for its own sake, as `0.1 + 0.2` is.
             built = self.built(writes)
             roles[key] = Role(
                 kind=kind,
@@ -80,6 +83,7 @@ class _Analysis:
                 draws=self.outline.draws(writes if loop is None else self.outline.body(loop)),
                 sources=tuple(sorted(self.sources(writes))),
                 copies=tuple(sorted(self.copies(writes))),
+                calls=tuple(sorted(final.calls)),
             )
         return roles
 

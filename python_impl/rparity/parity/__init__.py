@@ -1,0 +1,1 @@
+"""Pairing, comparing, explaining and fuzzing."""

@@ -1,0 +1,142 @@
+"""The elements of vectors: what sort they are, which of them differ, and how to show one."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rparity.parity.model import Shown
+from rparity.values import RValue
+from rparity.values.model import NA_REAL, Array, objects
+from rparity.values.to_python import SECONDS
+
+_FAMILIES = {"character": "text", "logical": "logical", "raw": "bytes", "list": "list"}
+
+
+def family(value: RValue) -> str:
+    """Values of two families are never the same. Integers and doubles are both numbers."""
+    if value.inherits("factor"):
+        return "factor"
+    if value.inherits("Date") or value.inherits("POSIXct"):
+        return "date"
+    if value.inherits("difftime"):
+        return "duration"
+    return "number" if value.is_number else _FAMILIES.get(value.kind, value.kind)
+
+
+def numbers(value: RValue) -> Array:
+    """As doubles, with NaN for NA, and dates and durations in seconds."""
+    unit = 86400 if value.inherits("Date") else 1
+    if value.inherits("difftime"):
+        unit = SECONDS[value.attributes["units"].data[0]]
+    if value.kind in ("double", "complex"):
+        return value.data if unit == 1 else value.data * unit
+    return np.where(value.missing(), np.nan, value.data * float(unit))
+
+
+def is_whole(value: RValue) -> bool:
+    if value.kind != "double":
+        return value.kind == "integer"
+    return bool(np.all((value.data == np.floor(value.data)) | np.isnan(value.data)))
+
+
+def factor_labels(factor: RValue, *, as_numbers: bool = False) -> RValue:
+    """The factor as text or, if asked and its levels allow, as numbers."""
+    levels = factor.texts("levels") or []
+    codes = np.where(factor.missing(), 0, factor.data)
+    if as_numbers and (parsed := parse_numbers(levels)) is not None:
+        return RValue("double", np.array([NA_REAL, *parsed])[codes])
+    return RValue("character", objects([None, *levels])[codes])
+
+
+def parse_numbers(texts: list[Any]) -> list[float] | None:
+    try:
+        parsed = [float(text) for text in texts]
+    except (TypeError, ValueError):
+        return None
+    return parsed if len(set(parsed)) == len(set(texts)) else None
+
+
+@np.errstate(all="ignore")
+def unequal(r: RValue, python: RValue, offset: int) -> Array:
+    """Which elements differ, over the length that both have. NA is not NaN."""
+    size = min(len(r), len(python))
+    if r.kind in ("character", "raw"):
+        return np.asarray(r.data[:size] != python.data[:size])
+    timed = family(r) in ("date", "duration")
+    left, right = ((numbers(x) if timed else x.data)[:size] for x in (r, python))
+    found = np.asarray((left - offset if offset else left) != right)
+    if right.dtype == np.int64 and left.dtype.kind == "f":
+        # Beyond 2^53, several integers round to one double.
+        found |= (left - offset).astype(np.int64) != right
+    r_missing, python_missing = r.missing()[:size], python.missing()[:size]
+    if found.any():
+        found &= ~((left != left) & (right != right))
+    if "pandas" in python.marks:
+        python_missing = python_missing | (r_missing & (right != right))
+    if r_missing.any() or python_missing.any():
+        found = (found & ~r_missing) | (r_missing != python_missing)
+    return found
+
+
+@np.errstate(all="ignore")
+def relative_gaps(r: Array, python: Array) -> Array:
+    gaps = np.abs(python - r) / np.abs(r)
+    return np.where(np.isnan(gaps), np.inf, gaps)
+
+
+def ulps(first: float, second: float) -> int:
+    """How many doubles apart they are."""
+    bits = np.array([first, second]).view(np.int64).tolist()
+    ordered = [x if x >= 0 else -(x + 2**63) for x in bits]
+    return int(abs(ordered[0] - ordered[1]))
+
+
+def shown(value: RValue, at: int) -> Shown:
+    """One element, in a form that JSON can hold."""
+    if at >= len(value):
+        return None
+    one = RValue(value.kind, value.data[at : at + 1], value.attributes)
+    cell = one.data.tolist()[0]
+    if one.missing()[0]:
+        return "NA"
+    if value.kind == "logical":
+        return bool(cell)
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return "NaN" if math.isnan(cell) else "Inf" if cell > 0 else "-Inf"
+    if family(value) == "date" and abs(seconds := numbers(one)[0]) < 1e12:
+        return str(np.datetime_as_string(np.datetime64(round(seconds * 1e6), "us"), unit="auto"))
+    if family(value) == "duration":
+        return f"{numbers(one)[0]} s"
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**63:
+        return int(cell)
+    return cell if isinstance(cell, int | float | str) else str(cell)
+
+
+def text(value: RValue, at: int) -> str:
+    """One element, as people read it. Quotes tell the string "NA" from NA."""
+    cell = shown(value, at)
+    if cell is None:
+        return "(none)"
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if value.kind == "character" and value.data[at] is not None:
+        return repr(cell) if len(str(cell)) <= 60 else repr(str(cell)[:57]) + "..."
+    return str(cell)
+
+
+def summary(value: RValue) -> str:
+    """A scalar itself; otherwise its size and sort."""
+    if value.kind == "NULL":
+        return "NULL"
+    if reason := value.opaque_reason:
+        return reason
+    size = " x ".join(f"{length:,}" for length in value.shape)
+    if value.kind == "list":
+        return f"{size} table" if value.inherits("data.frame") else f"list of {size}"
+    if family(value) == "factor":
+        return f"factor of {size}"
+    if value.shape == (1,):
+        return text(value, 0)
+    plural = {"number": "numbers", "text": "strings", "bytes": "bytes"}
+    return f"{size} {plural.get(family(value), family(value) + 's')}"

@@ -1,0 +1,49 @@
+"""The first random draw that the two scripts ask for differently."""
+
+import numpy as np
+
+from rparity.parity.model import Draw, Place
+from rparity.parity.tracing import Traced
+from rparity.values.model import Array
+
+_UNIFORM, _INDEX, _BETA, _NORMAL = range(4)
+_CALLS = {
+    _UNIFORM: "uniform({}, {})",
+    _INDEX: "one of {}",
+    _BETA: "beta({}, {})",
+    _NORMAL: "normal({}, {})",
+}
+
+
+def first_differing_draw(r: Traced, python: Traced) -> Draw | None:
+    size = min(len(r.trace.draws), len(python.trace.draws))
+    left, right = r.trace.draws[:size], python.trace.draws[:size]
+    differs = np.any(left[:, :3] != right[:, :3], axis=1)
+    # A standard draw that is scaled afterwards may well give the same number.
+    scalable = (left[:, 0] == right[:, 0]) & np.isin(left[:, 0], (_UNIFORM, _NORMAL))
+    standard = np.all(left[:, 1:3] == (0, 1), axis=1) | np.all(right[:, 1:3] == (0, 1), axis=1)
+    places = np.flatnonzero(differs & ~(scalable & standard))
+    if not len(places):
+        return None
+    at = int(places[0])
+    return Draw(at + 1, int(left[at, 3]) or None, _place(r, left[at]), _place(python, right[at]))
+
+
+def _place(side: Traced, draw: Array) -> Place:
+    family, first, second, _, number = draw.tolist()
+    call = _CALLS[int(family)].format(*(repr(x).removesuffix(".0") for x in (first, second)))
+    assert side.run.outline is not None
+    # The draw is logged with the next assignment, which is its own unless a condition drew it.
+    drawing = [x for x in side.sites if side.run.outline.draws([x]) and not x.kind == "loop"]
+    after = side.sites[int(number)] if 0 <= number < len(side.sites) else None
+    earlier = [
+        x
+        for x in drawing
+        if after and (x.file, x.function) == (after.file, after.function) and x.line <= after.line
+    ]
+    site = after if after in drawing else next(iter(earlier[::-1] or drawing), after)
+    return (
+        Place(site.name or "draw", call, site.line, 0, site.file)
+        if site
+        else Place("draw", call, 0)
+    )

@@ -1,0 +1,173 @@
+"""Why two results differ: the earliest assignment that does, with its line in each script."""
+
+import math
+import re
+import time
+
+import numpy as np
+
+from rparity.errors import RparityError
+from rparity.parity import cells, hints
+from rparity.parity.draws import first_differing_draw
+from rparity.parity.entries import plain_name
+from rparity.parity.lockstep import ROUNDING, Lockstep, Parting
+from rparity.parity.model import Comparison, Explanation, Place
+from rparity.parity.pairing import Pair, Pairing
+from rparity.parity.sides import Sides
+from rparity.parity.snapshots import Found, first_differing
+from rparity.parity.tracing import COUNTER, Event, Iteration, Traced
+from rparity.values import RValue
+
+_NARROW = re.compile(r"float(32|16)|\b(?:np|numpy)\.(single|half)\b|['\"][<]?f([24])['\"]")
+_SHOWN_VALUES, _SHOWN_VARIABLES = 10, 8
+
+
+def add_explanation(comparison: Comparison, pairing: Pairing, sides: Sides) -> None:
+    pair = next(pair for pair in pairing.pairs if pair.match.verdict == "differs")
+    if any(run.outline is None for run in comparison.runs):
+        comparison.left_out.append("the cause, since tracing needs live R")
+        return
+    # A paired variable goes by R's name on both sides.
+    aliases = {key: plain_name(x.r.key) for x in pairing.pairs for key in x.python.keys if x.r.key}
+    own = {key: plain_name(x.r.key) for x in pairing.pairs for key in x.r.keys if x.r.key}
+    try:
+        r = Traced(sides[0], comparison.runs[0], pair.r, own)
+        python = Traced(sides[1], comparison.runs[1], pair.python, aliases)
+        floor = max(pairing.selection.tolerance.values(), default=0.0)
+        comparison.explanation = _explain(comparison, pair, r, python, floor)
+    except RparityError as error:
+        comparison.left_out.append(f"the cause, since tracing failed: {error}")
+        return
+    comparison.hints = list(dict.fromkeys([*_narrow_types(r, python), *comparison.hints]))
+
+
+def _explain(
+    comparison: Comparison, pair: Pair, r: Traced, python: Traced, floor: float
+) -> Explanation:
+    found = None
+    looped = bool(r.main_loops and python.main_loops)
+    if looped:
+        early = first_differing(r, python, before_loop=True, floor=max(floor, ROUNDING))
+        found = early and _from_snapshots(early, r, python, comparison)
+    if looped and not found:
+        difference = pair.match.difference
+        last = difference.position if difference and pair.r.role.built == "collected" else math.inf
+        lockstep = Lockstep(r, python, across=r.run.language != python.run.language, floor=floor)
+        # A loop may fill its result out of step with its iterations, so allow for some more.
+        parting = lockstep.first_parting(2 * last + 100, time.monotonic() + r.side.options.timeout)
+        found = parting and _from_parting(parting, r, python)
+    for tolerance in (max(floor, ROUNDING), floor) if not found else ():
+        r.to_the_end()
+        python.to_the_end()
+        if late := first_differing(r, python, before_loop=False, floor=tolerance):
+            found = _from_snapshots(late, r, python, comparison)
+            break
+    draw = first_differing_draw(r, python)
+    if draw and (not found or _follows_from(found, draw.iteration, draw.r)):
+        return Explanation(draw.iteration, draw.r, draw.python, draw)
+    found = found or _from_results(pair, r, python)
+    found.draw = draw
+    return found
+
+
+def _follows_from(found: Explanation, iteration: int | None, drawn: Place) -> bool:
+    return (iteration or 0, drawn.line) <= (found.iteration or 0, found.r.line)
+
+
+def _from_parting(parting: Parting, r: Traced, python: Traced) -> Explanation:
+    places = []
+    for side, event, value in zip((r, python), parting.events, parting.values, strict=True):
+        element = ""
+        if parting.element is not None and len(event.values) > 1:
+            element = f" (element {parting.element + 1} of {len(event.values)})"
+        place = side.place(event.site, _number(value) + element)
+        if event not in parting.state[len(places)].get(parting.key, ()):
+            place = place._replace(value=f"{place.value}, unchanged in this iteration")
+        places.append(place)
+    if not any(
+        parting.events[x].site.copies or parting.key not in parting.state[x] for x in (0, 1)
+    ):
+        # The values came from arithmetic on both sides, so no condition is to blame.
+        places = [place._replace(condition=0) for place in places]
+    explanation = Explanation(parting.iteration, places[0], places[1])
+    is_whole = all(float(value).is_integer() for value in parting.values)
+    unshared = parting.state[0].keys() ^ parting.state[1].keys()
+    if is_whole and parting.key != COUNTER and unshared:
+        explanation.state = (_state(r, parting.state[0]), _state(python, parting.state[1]))
+    return explanation
+
+
+def _state(side: Traced, iteration: Iteration) -> list[Place]:
+    def place(events: list[Event]) -> Place:
+        vector = len(events[-1].values) > 1 or events[-1].site.copies
+        values = events[-1].values if vector else [x for event in events for x in event.values]
+        shown = " ".join(f"{x:.6g}" for x in values[:_SHOWN_VALUES])
+        return side.place(events[-1].site, shown + " ..." * (len(values) > _SHOWN_VALUES))
+
+    kept = [x for key, x in iteration.items() if key == COUNTER or x[-1].site.kind != "loop"]
+    return [place(events) for events in kept[:_SHOWN_VARIABLES]]
+
+
+def _number(value: float) -> str:
+    return cells.text(RValue("double", np.array([value], float)), 0)
+
+
+def _from_snapshots(found: Found, r: Traced, python: Traced, comparison: Comparison) -> Explanation:
+    left, right, match = found
+    difference = match.difference
+    assert difference is not None
+    values = [str(difference.r), str(difference.python)]
+    if difference.vectors and difference.what != "shape":
+        values = [cells.text(vector, difference.position - 1) for vector in difference.vectors]
+    if difference.vectors:
+        comparison.hints[:0] = hints.patterns(*difference.vectors, match.offset, hints.sizes(r.run))
+    where = f" (in {left.site.name}{difference.path})" if difference.path else ""
+    if r.role(left.site).kind == "input" and any(
+        x.startswith(("read", "fread")) for x in left.site.calls
+    ):
+        comparison.hints.insert(0, _parsed_differently(left.value, right.value, match.gap))
+    return Explanation(
+        None, r.place(left.site, values[0] + where), python.place(right.site, values[1])
+    )
+
+
+def _parsed_differently(r: RValue, python: RValue, gap: float) -> str:
+    if r.shape != python.shape:
+        detail = f"as a {cells.summary(r)} and a {cells.summary(python)}. Check the header"
+    elif gap < ROUNDING:
+        detail = "in the last bit of some decimals. Declare a --tolerance"
+    else:
+        detail = "in some cells. Check each reader's options"
+    return f"The two scripts parse the CSV differently, {detail}."
+
+
+def _from_results(pair: Pair, r: Traced, python: Traced) -> Explanation:
+    """No earlier variable is shared, so the result's own assignment is the first that differs."""
+    difference = pair.match.difference
+    assert difference is not None
+    places = [
+        Place(entry.name, str(value), entry.role.line)
+        for entry, value in ((pair.r, difference.r), (pair.python, difference.python))
+    ]
+    return Explanation(None, places[0], places[1])
+
+
+def _narrow_types(r: Traced, python: Traced) -> list[str]:
+    """The variables behind the result that really hold a narrow type, with the line that says so."""
+    marks: dict[str, str] = {}
+    values = [(name.rpartition(".")[2], value) for name, value in python.run.exact.items()]
+    values += [
+        (python.sites[x].name, value)
+        for x, _, value in python.trace.snapshots
+        if x < len(python.sites)
+    ]
+    for name, value in values:
+        for mark in {"float32", "float16"} & {*value.marks} if name in python.names else ():
+            marks[name] = mark
+    source = python.run.source
+    for site in python.sites:
+        if site.name in marks and not site.file and _NARROW.search(source.line(site.line)):
+            return [
+                f"{site.name} is {marks[site.name]} ({source.place(site.line)}). R has only doubles."
+            ]
+    return [f"{name} is {mark}. R has only doubles." for name, mark in marks.items()][:1]

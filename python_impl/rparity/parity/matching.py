@@ -1,0 +1,258 @@
+"""Whether two values are the same, and where they first part.
+
+Across languages, a difference of container alone (a data frame and an array, names on one side)
+is allowed and noted. Between two R values it is a difference.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rparity.errors import RparityError
+from rparity.parity import cells, layout
+from rparity.parity.model import Difference, Match
+from rparity.values import RValue
+from rparity.values.model import Array
+
+_UNDERSTOOD = {*layout.LAYOUT, "class", "levels", "tzone", "units"}
+_NEAR_MISS = 1e-6
+
+
+class Uncomparable(RparityError):
+    """One of the values has nothing that could be compared."""
+
+
+def match(
+    r: RValue, python: RValue, *, across: bool = True, offset: int = 0, tolerance: float = 0.0
+) -> Match:
+    """`offset` is taken from R's numbers first. `tolerance` is relative to each of R's numbers."""
+    walk = _Walk(across, offset, tolerance)
+    walk.values(r, python, "")
+    verdict = "differs" if walk.first else "close" if walk.gap else "same"
+    return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes))  # type: ignore[arg-type]
+
+
+@dataclass
+class _Walk:
+    across: bool
+    offset: int
+    tolerance: float
+    first: Difference | None = None
+    size: int = 0
+    gap: float = 0.0
+    notes: dict[str, None] = field(default_factory=dict)
+
+    def differ(self, what: str, path: str, r: str, python: str, position: int = 1) -> None:
+        self.first = self.first or Difference(what, path, position, r, python)
+        self.gap = np.inf
+
+    def differ_in_type(self, path: str, r: RValue, python: RValue) -> None:
+        self.differ("type", path, cells.summary(r), cells.summary(python))
+
+    def allow(self, note: str, path: str, r: RValue, python: RValue) -> None:
+        self.notes[note] = None
+        if not self.across:
+            self.differ_in_type(path, r, python)
+
+    def values(self, r: RValue, python: RValue, path: str) -> None:
+        if reason := r.opaque_reason or python.opaque_reason:
+            raise Uncomparable(f"{path} holds {reason}" if path else f" is {reason}")
+        if "NULL" in (r.kind, python.kind):
+            if r.shape == (1,) and r.missing()[0]:
+                self.allow("None stands for NA", path, r, python)
+            elif r.kind != python.kind:
+                self.differ_in_type(path, r, python)
+            return
+        keyed = "dict" in python.marks or "object" in python.marks or r.inherits("table")
+        if self.across and keyed and len(python.shape) == 1:
+            python = layout.in_order_of(python, r.texts("names") or r.labels())
+        if layout.is_frame(r) or layout.is_frame(python):
+            self.tables(r, python, path)
+        elif r.kind == "list" or python.kind == "list":
+            self.lists(r, python, path)
+        else:
+            self.arrays(r, python, path)
+        self.attributes(r, python, path)
+
+    def tables(self, r: RValue, python: RValue, path: str) -> None:
+        if not (layout.is_frame(r) and layout.is_frame(python)):
+            self.allow("only one side is a data frame", path, r, python)
+            if r.fields() and python.fields():
+                return self.lists(r, python, path)
+            r, python = layout.stacked(r), layout.stacked(python)
+        shapes = [x.shape if len(x.shape) > 1 else (len(x), 1) for x in (r, python)]
+        if shapes[0][1:] != shapes[1][1:]:
+            return self.differ_in_shape(path, r, python)
+        names = [x.labels(1) if len(x.shape) > 1 else None for x in (r, python)]
+        self.labels(names[0], None if "unnamed" in python.marks else names[1], f"{path} columns")
+        pairs = zip(layout.columns(r), layout.columns(python), strict=True)
+        for at, (left, right) in enumerate(pairs):
+            named = layout.is_frame(r) and names[0]
+            self.values(left, right, path + (_field(named[at]) if named else f"[, {at + 1}]"))
+        if shapes[0] != shapes[1]:
+            return self.differ_in_shape(path, r, python)
+        return self.labels(r.labels(0), python.labels(0), f"{path} rows")
+
+    def lists(self, r: RValue, python: RValue, path: str) -> None:
+        if r.kind != python.kind:
+            self.allow("only one side is a list", path, r, python)
+            r, python = (layout.stacked(x) if self.across else x for x in (r, python))
+            if "list" not in (r.kind, python.kind) or not len(r) + len(python):
+                return self.arrays(r, python, path)
+        names = r.texts("names")
+        if len(r.shape) == 2 and layout.stacked(python).shape == r.shape and r.kind == "list":
+            python = layout.stacked(python)
+        shapes = [(len(x),) if layout.is_frame(x) else x.shape for x in (r, python)]
+        if shapes[0] != shapes[1] and max(map(len, shapes)) > 1:
+            return self.differ_in_shape(path, r, python)
+        if len(shapes[0]) == 1 and (len(r) == len(python) or (names and python.labels())):
+            self.labels(*(x.texts("names") or x.labels() for x in (r, python)), path)  # type: ignore[call-arg]
+        for at, pair in enumerate(zip(layout.items(r), layout.items(python), strict=False)):
+            self.values(
+                *pair, path + (_field(names[at]) if names and names[at] else f"[[{at + 1}]]")
+            )
+        if len(r) != len(python):
+            sizes = (f"{len(x):,} elements" for x in (r, python))
+            self.differ("length", path, *sizes, position=min(len(r), len(python)) + 1)
+        return None
+
+    def differ_in_shape(self, path: str, r: RValue, python: RValue) -> None:
+        sizes = (" x ".join(map(str, x.shape)) for x in (r, python))
+        found = Difference("shape", path, 1, next(sizes), next(sizes), (r, python))
+        self.first, self.gap = self.first or found, np.inf
+
+    def arrays(self, r: RValue, python: RValue, path: str) -> None:
+        ranks = (len(r.shape), len(python.shape))
+        if r.shape != python.shape and max(ranks) > 1:
+            if min(ranks) > 1 or layout.squeezed(r.shape) != layout.squeezed(python.shape):
+                return self.differ_in_shape(path, r, python)
+            self.allow("only one side is a matrix", path, r, python)
+        self.elements(r, python, path)
+        if len(r) == len(python):
+            labels = [[x.labels(axis) for axis in range(len(x.shape))] for x in (r, python)]
+            if ranks[0] != ranks[1]:
+                labels = [[x.labels(int(np.argmax(x.shape)))] for x in (r, python)]
+            for left, right in zip(*labels, strict=True):
+                self.labels(left, right, path)
+        return None
+
+    def elements(self, r: RValue, python: RValue, path: str) -> None:
+        sorts = (cells.family(r), cells.family(python))
+        if "factor" in sorts:
+            return self.factors(r, python, path)
+        if sorts[0] != sorts[1]:
+            # An empty Python list has no type, and neither has a bare missing value.
+            untyped = python.kind == "list" or (python.kind == "logical" and python.missing().all())
+            blank = "pandas" in python.marks and python.kind == "double"
+            untyped |= blank and bool(np.isnan(python.data).all())
+            if not (self.across and untyped and r.missing().all() and len(r) == len(python)):
+                self.differ_in_type(path, r, python)
+            return None
+        if "pandas" in python.marks and python.kind == "double" and r.missing().any():
+            self.notes["pandas' NaN stands for NA"] = None
+        places = np.flatnonzero(cells.unequal(r, python, self.offset))
+        self.size += len(r)
+        if len(places):
+            places = self.beyond_tolerance(r, python, places)
+        if len(places) or len(r) != len(python):
+            self.first = self.first or self.difference(r, python, path, places)
+            self.gap = self.gap if len(r) == len(python) else np.inf
+        return None
+
+    def beyond_tolerance(self, r: RValue, python: RValue, places: Array) -> Array:
+        if cells.family(r) != "number":
+            self.gap = np.inf
+            return places
+        left, right = (cells.numbers(layout.part(x, places)) for x in (r, python))
+        # An integer that no double equals is still a little apart from the nearest.
+        gaps = np.maximum(cells.relative_gaps(left - self.offset, right), 2.0**-64)
+        self.gap = max(self.gap, float(gaps.max()))
+        return np.asarray(places[gaps > self.tolerance])
+
+    def difference(self, r: RValue, python: RValue, path: str, places: Array) -> Difference:
+        at = int(places[0]) if len(places) else min(len(r), len(python))
+        left, right = cells.shown(r, at), cells.shown(python, at)
+        ulp = None
+        if isinstance(left, int | float) and isinstance(right, int | float):
+            whole = isinstance(left, int) and isinstance(right, int)
+            if not whole and abs(left - right) <= _NEAR_MISS * abs(left):
+                ulp = cells.ulps(float(left), float(right))
+        subscripts = np.unravel_index(at, r.shape, order="F") if len(r.shape) > 1 else [at]
+        if len(r) != 1 or len(python) != 1:
+            path += f"[{', '.join(str(x + 1) for x in subscripts)}]"
+        what = "value" if len(places) else "length"
+        return Difference(what, path, at + 1, left, right, (r, python), len(places), ulp)
+
+    def factors(self, r: RValue, python: RValue, path: str) -> None:
+        levels = [x.texts("levels") if x.inherits("factor") else None for x in (r, python)]
+        if None in levels:
+            self.allow("only one side is a factor, so levels are not compared", path, r, python)
+        # pandas writes the level 1 as "1.0" where its column holds floats.
+        as_numbers = "number" in (cells.family(r), cells.family(python)) or (
+            self.across and any(str(level).endswith(".0") for level in levels[1] or ())
+        )
+        labelled = [
+            x if found is None else cells.factor_labels(x, as_numbers=as_numbers)
+            for x, found in zip((r, python), levels, strict=True)
+        ]
+        self.elements(labelled[0], labelled[1], path)
+        if levels[0] is not None and levels[1] is not None:
+            parsed = [(as_numbers and cells.parse_numbers(x or [])) or x for x in levels]
+            if parsed[0] != parsed[1]:
+                self.differ_in_labels("levels", levels[0], levels[1], path)
+            elif r.inherits("ordered") != python.inherits("ordered"):
+                sorts = ("ordered" if x.inherits("ordered") else "unordered" for x in (r, python))
+                self.differ("type", path, *(f"{sort} factor" for sort in sorts))  # type: ignore[arg-type]
+
+    def labels(self, r: list[str] | None, python: list[str] | None, path: str) -> None:
+        if r == python:
+            return
+        if self.across and (r is None or python is None):
+            numbers = cells.parse_numbers(r or python or [])
+            if not numbers or numbers not in (
+                [*range(len(numbers))],
+                [*range(1, len(numbers) + 1)],
+            ):
+                self.notes["only one side has names, so they are not compared"] = None
+            return
+        if self.across and r and python and len(r) == len(python):
+            left, right = cells.parse_numbers(r), cells.parse_numbers(python)
+            if left and left == right:
+                return
+            if left and right and left == [x + 1 for x in right]:
+                self.notes["its labels count from 1 in R and from 0 in Python"] = None
+                return
+            if all(a in (b, layout.syntactic(b)) for a, b in zip(r, python, strict=True)):
+                self.notes["R spells its names in its own way"] = None
+                return
+        self.differ_in_labels("names", r or [], python or [], path)
+
+    def differ_in_labels(self, what: str, r: list[str], python: list[str], path: str) -> None:
+        left, right = layout.as_text(r), layout.as_text(python)
+        pairs = enumerate(zip(r, python, strict=False))
+        apart = (at for at, (a, b) in pairs if a not in (b, layout.syntactic(b)))
+        at = next(apart, min(len(r), len(python)))
+        shown = cells.shown(left, at), cells.shown(right, at)
+        self.first = self.first or Difference(what, path, at + 1, *shown, (left, right), 1)
+        self.gap = np.inf
+
+    def attributes(self, r: RValue, python: RValue, path: str) -> None:
+        names = sorted(r.attributes.keys() | python.attributes.keys())
+        if self.across:
+            if others := [name for name in names if name not in _UNDERSTOOD]:
+                self.notes[f"R's attributes are not compared ({', '.join(others)})"] = None
+            return
+        for name in names:
+            if name in (*layout.LAYOUT, "levels"):
+                continue
+            sides = [x.attributes.get(name) for x in (r, python)]
+            if sides[0] is None or sides[1] is None:
+                self.differ(
+                    "attributes", path, *(f"no {name}" if x is None else name for x in sides)
+                )  # type: ignore[arg-type]
+            elif not (sides[0].opaque_reason and sides[1].opaque_reason):
+                self.values(sides[0], sides[1], f"{path}@{name}")
+
+
+def _field(name: str) -> str:
+    return f"${name}" if layout.syntactic(name) == name else f"[[{name!r}]]"

@@ -1,0 +1,80 @@
+"""The first assignment outside the loops that differs."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from rparity.parity import cells
+from rparity.parity.matching import Uncomparable, match
+from rparity.parity.model import Match
+from rparity.parity.tracing import Traced
+from rparity.runners.outline import Site
+from rparity.values import RValue
+
+
+class Snapshot(NamedTuple):
+    order: int
+    site: Site
+    value: RValue
+
+
+Found = tuple[Snapshot, Snapshot, Match]
+
+
+def first_differing(r: Traced, python: Traced, *, before_loop: bool, floor: float) -> Found | None:
+    ours, theirs = (_by_name(side, before_loop) for side in (r, python))
+    across = r.run.language != python.run.language
+
+    def judge(left: Snapshot, right: Snapshot) -> Match:
+        offsets = (1, 0) if across and r.role(left.site).index else (0,)
+        tried = [match(left.value, right.value, offset=x, tolerance=floor) for x in offsets]
+        return next((x for x in tried if x.verdict != "differs"), tried[0])
+
+    found = []
+    for name in ours.keys() & theirs.keys():
+        try:
+            if parting := _where_they_part(ours[name], theirs[name], judge):
+                found.append(parting)
+        except Uncomparable:
+            continue
+    causes = [parting for parting in found if _could_be_cause(parting, r)]
+    return min(causes, key=lambda parting: parting[0].order, default=None)
+
+
+def _by_name(side: Traced, before_loop: bool) -> dict[str, list[Snapshot]]:
+    found = defaultdict(list)
+    for order, (number, iteration, value) in enumerate(side.trace.snapshots):
+        if number >= len(side.sites) or (before_loop and iteration):
+            continue
+        site = side.sites[number]
+        role = side.role(site)
+        # How a port makes room for what its loop will collect is its own affair.
+        unfilled = not iteration and role.built == "collected"
+        if role.kind != "temporary" and not unfilled:
+            found[side.shared_name(site)].append(Snapshot(order, site, value))
+    return found
+
+
+def _where_they_part(ours: list[Snapshot], theirs: list[Snapshot], judge) -> Found | None:  # type: ignore[no-untyped-def]
+    """A port may take more steps or fewer. Give the step after the last on which both agree."""
+    if judge(ours[-1], theirs[-1]).verdict != "differs":
+        return None
+    agreeing = (
+        (left + 1, right + 1)
+        for left in reversed(range(len(ours)))
+        for right in reversed(range(len(theirs)))
+        if judge(ours[left], theirs[right]).verdict != "differs"
+    )
+    left, right = next(agreeing, (0, 0))
+    pair = ours[min(left, len(ours) - 1)], theirs[min(right, len(theirs) - 1)]
+    return (*pair, judge(*pair))
+
+
+def _could_be_cause(parting: Found, r: Traced) -> bool:
+    """An input or a step of another shape or sort is most likely just held in another way."""
+    left, right, found = parting
+    if found.difference is None:
+        return False
+    if found.difference.what in ("value", "length", "levels"):
+        return len(left.value) == len(right.value) or min(len(left.value), len(right.value)) > 1
+    transposed = left.value.shape == right.value.shape[::-1] and r.role(left.site).kind == "result"
+    return transposed and cells.family(left.value) == cells.family(right.value)

@@ -1,0 +1,127 @@
+"""Tracing one script: what to watch, and its assignments iteration by iteration."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rparity.parity.entries import Entry, plain_name
+from rparity.parity.model import Place
+from rparity.parity.sides import Side
+from rparity.runners.options import IGNORE, LAST, STATE, VALUE, Watch
+from rparity.runners.outline import Site
+from rparity.runners.roles import Role, qualified
+from rparity.runners.run import Run, Trace
+
+# Windows grow, so that an early cause is found quickly and a late one in bounded memory.
+_FIRST_BUDGET, _GROWTH, _MAX_BUDGET = 20_000, 12, 3_000_000
+
+
+class Event(NamedTuple):
+    order: int
+    site: Site
+    values: list[float]
+
+
+Iteration = dict[str, list[Event]]
+COUNTER = "(the main loop's counter)"
+
+
+class Traced:
+    """A script, seen through the variables on which one of its results depends."""
+
+    def __init__(self, side: Side, run: Run, result: Entry, aliases: dict[str, str]) -> None:
+        assert run.outline is not None
+        self.side, self.run, self.sites = side, run, run.outline.sites
+        self.aliases = aliases
+        own = {key for member in result.lineage() for key in member.keys}
+        self.names = own | set(result.role.sources)
+        start, stop = side.options.lines
+        self.chosen = [
+            bool(site.function or site.file) or (start or 0) <= site.line <= (stop or site.line)
+            for site in self.sites
+        ]
+        self.main_loops = self._loops_that_write(result.keys) or self._loops_that_write(self.names)
+        self.counters = {self.sites[loop].name for loop in self.main_loops} - {""}
+        self.names |= self.counters
+        self.modes = [self._mode(number, site) for number, site in enumerate(self.sites)]
+        self.trace: Trace = self._window(1, _FIRST_BUDGET)
+
+    def _loops_that_write(self, names: set[str]) -> list[int]:
+        assert self.run.outline is not None
+        return [
+            number
+            for number, site in enumerate(self.sites)
+            if site.kind == "loop" and not site.loops and self.chosen[number]
+            if any(inner.name in names for inner in self.run.outline.body(number))
+        ]
+
+    def _mode(self, number: int, site: Site) -> int:
+        if site.kind == "loop":
+            return VALUE if number in self.main_loops else IGNORE
+        if site.name not in self.names or not self.chosen[number]:
+            return IGNORE
+        if site.kind == "element" and self.role(site).built != "collected":
+            return STATE
+        return LAST if site.kind == "append" else VALUE
+
+    def role(self, site: Site) -> Role:
+        return self.run.roles.get(qualified(site.scope, site.name), Role())
+
+    def shared_name(self, site: Site) -> str:
+        """The name under which the other script's variable of the same meaning is found."""
+        return self.aliases.get(site.name) or plain_name(site.name)
+
+    def place(self, site: Site, value: str) -> Place:
+        return Place(site.name, value, site.line, site.condition, site.file)
+
+    def _window(self, first: int, budget: int) -> Trace:
+        trace = self.side.but(watch=Watch(self.modes, first, budget)).run().trace
+        assert trace is not None
+        return trace
+
+    def iterations(self) -> Iterator[Iteration]:
+        """Each pass of the main loop. The script runs again for each window."""
+        done, budget = 0, _FIRST_BUDGET
+        while True:
+            before = done
+            for iteration in self._split(self.trace):
+                done += 1
+                yield iteration
+            if self.trace.whole or done == before:
+                return
+            budget = min(budget * _GROWTH, _MAX_BUDGET)
+            self.trace = self._window(done + 1, budget)
+
+    def to_the_end(self) -> None:
+        """Trace the whole run, but none of its iterations."""
+        if not self.trace.whole:
+            self.trace = self._window(2**31 - 1, _FIRST_BUDGET)
+
+    def _split(self, trace: Trace) -> Iterator[Iteration]:
+        events = trace.events.tolist()
+        owners = {self.sites[loop].function for loop in self.main_loops}
+        keys = [
+            COUNTER
+            if site.name in self.counters and site.function in owners
+            else self.shared_name(site)
+            for site in self.sites
+        ]
+        iteration: Iteration | None = None
+        main = None
+        at = 0
+        while at < len(events):
+            number, count = int(events[at]), int(events[at + 1])
+            values = events[at + 2 : at + 2 + count]
+            at += 2 + count
+            if number >= len(self.sites):
+                continue
+            site = self.sites[number]
+            # A function that the main loop calls may have a loop of its own that could be main.
+            if number in self.main_loops and (main is None or site.function == main.function):
+                main = site
+                if iteration is not None:
+                    yield iteration
+                iteration = {}
+            if iteration is not None and values and site.name in self.names:
+                iteration.setdefault(keys[number], []).append(Event(at, site, values))
+        if iteration is not None:
+            yield iteration

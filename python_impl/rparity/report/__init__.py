@@ -1,0 +1,1 @@
+"""One model of a result, shown as text, JSON and HTML."""

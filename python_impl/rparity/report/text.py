@@ -1,0 +1,138 @@
+"""A result as a screenful of plain text."""
+
+import re
+import textwrap
+
+from rparity.parity.model import Comparison, Explanation, FuzzResult, Place
+from rparity.report import view
+
+_WIDTH = 100
+_MAX_ROWS = 10
+_MAX_NOTES = 6
+# Names and values come from the user's files, and must not steer the terminal.
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def as_text(result: Comparison | FuzzResult) -> str:
+    blocks = _fuzz(result) if isinstance(result, FuzzResult) else _comparison(result)
+    text = "\n\n".join("\n".join(block) for block in blocks if block)
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def _comparison(comparison: Comparison) -> list[list[str]]:
+    headline = f"{comparison.verdict.upper()}: {view.headline(comparison)}"
+    return [[headline], *_findings(comparison), _notes(comparison, view.reads(comparison))]
+
+
+def _findings(comparison: Comparison) -> list[list[str]]:
+    blocks = [_variables(comparison)]
+    if (variable := comparison.differing) and variable.first_difference:
+        block = [f"First difference: {view.first_difference(variable, comparison)}"]
+        if context := view.context(variable.first_difference):
+            block += _context(context, view.labels(comparison))
+        blocks.append(block)
+    if comparison.explanation:
+        blocks += _explanation(comparison.explanation, comparison)
+    hints = [line for hint in comparison.hints for line in _wrapped("Hint", hint)]
+    return [*blocks, hints]
+
+
+def _variables(comparison: Comparison) -> list[str]:
+    variables = comparison.variables
+    if len(variables) > _MAX_ROWS:
+        variables = sorted(variables, key=lambda x: ("differs", "close", "same").index(x.verdict))
+    rows = [view.row(variable, comparison) for variable in variables[:_MAX_ROWS]]
+    width = min(max(len(row.names) for row in rows), 44)
+    lines = [
+        f"  {row.verdict:7}  {row.names:{width}}  {row.detail}"
+        + (f"  ({'; '.join(row.notes)})" if row.notes else "")
+        for row in rows
+    ]
+    if rest := variables[_MAX_ROWS:]:
+        differing = sum(variable.verdict == "differs" for variable in rest)
+        lines.append(f"  and {len(rest)} more, of which {differing} differ; --json lists them all")
+    return lines
+
+
+def _context(context: view.Context, labels: tuple[str, str]) -> list[str]:
+    marks = ["^" if place == context.at else "" for place in range(len(context.r))]
+    rows = [("position", context.positions), (labels[0], context.r), (labels[1], context.python)]
+    widths = [max(map(len, column)) for column in zip(*(row for _, row in rows), strict=True)]
+    return [
+        (f"  {label:8}" + "".join(f"  {x:>{w}}" for x, w in zip(row, widths, strict=True))).rstrip()
+        for label, row in [*rows, ("", marks)]
+    ]
+
+
+def _explanation(explanation: Explanation, comparison: Comparison) -> list[list[str]]:
+    places = (explanation.r, explanation.python)
+    blocks = [[f"Cause: {view.cause(explanation)}", *_places(places, comparison)]]
+    if draw := explanation.draw:
+        block = [view.draw_heading(draw), *_places((draw.r, draw.python), comparison)]
+        blocks = [block] if draw.r == explanation.r else [*blocks, block]
+    if explanation.state:
+        blocks.append(["Both sides in that iteration:"])
+        for label, state in zip(view.labels(comparison), explanation.state, strict=True):
+            for number, place in enumerate(state):
+                line = f"  {label * (not number):6}  {place.name} = {place.value}"
+                blocks[-1].append(line[:_WIDTH])
+    return blocks
+
+
+def _places(places: tuple[Place, Place], comparison: Comparison) -> list[str]:
+    lines = []
+    for label, place, run in zip(view.labels(comparison), places, comparison.runs, strict=True):
+        where = f"{place.file} line {place.line}" if place.file else run.source.place(place.line)
+        lines.append(f"  {label:6}  {place.name} = {place.value}  at {where}")
+        for number in filter(None, () if place.file else (place.condition, place.line)):
+            lines.append(f"  {number:>10} | {run.source.line(number)}"[: _WIDTH + 20])
+    return lines
+
+
+def _notes(comparison: Comparison, reads: list[str]) -> list[str]:
+    lines = _listed("Data", reads) + _listed("Adapted", comparison.adapted)
+    if left_out := comparison.left_out:
+        more = f", and {len(left_out) - 12} more" * (len(left_out) > 12)
+        lines += _wrapped("Left out", ", ".join(left_out[:12]) + more)
+    return lines + _listed("Caution", comparison.cautions)
+
+
+def _listed(label: str, notes: list[str]) -> list[str]:
+    if len(notes) > _MAX_NOTES + 1:
+        notes = [*notes[:_MAX_NOTES], f"and {len(notes) - _MAX_NOTES} more; --json lists them all"]
+    return [x for at, note in enumerate(notes) for x in _wrapped("" if at else label, note)]
+
+
+def _wrapped(label: str, text: str) -> list[str]:
+    return textwrap.wrap(
+        text,
+        _WIDTH,
+        initial_indent=f"{label + ':' if label else '':10}",
+        subsequent_indent=" " * 12,
+        break_long_words=False,
+        break_on_hyphens=False,
+        max_lines=4,
+    )
+
+
+def _fuzz(result: FuzzResult) -> list[list[str]]:
+    blocks = [[f"{result.verdict.upper()}: {view.fuzz_headline(result)}"]]
+    notes = _listed("Tried", [view.fuzz_tally(result)]) + _listed("Adapted", result.adapted)
+    if result.comparison and (not result.failure or not result.failure.crash):
+        blocks += _findings(result.comparison) if result.failure else []
+        compared = ", ".join(
+            view.row(x, result.comparison).names for x in result.comparison.variables
+        )
+        notes = ([] if result.failure else _wrapped("Compared", compared)) + notes
+        notes += _notes(result.comparison, [])
+    blocks.append(notes)
+    if failure := result.failure:
+        blocks.insert(
+            1, [f"R finishes, and the port fails: {failure.crash}"] if failure.crash else []
+        )
+        shapes = ["{:,} x {:,}".format(*shape) for shape in (failure.shape, failure.shrunk_from)]
+        saved = (
+            f"Saved the {shapes[0]} table, shrunk from {shapes[1]}, as {failure.path}. Replay it:"
+        )
+        blocks.append([saved, f"  {failure.replay}"])
+    return blocks

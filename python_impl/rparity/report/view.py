@@ -1,0 +1,130 @@
+"""The wording of a result, which the text and the HTML page share."""
+
+import os
+from typing import NamedTuple
+
+from rparity.parity import cells
+from rparity.parity.model import Comparison, Difference, Draw, Explanation, FuzzResult, Variable
+from rparity.runners.files import base_name
+
+_NEIGHBOURS = 3
+_ROW_WIDTH = 72
+
+
+class Row(NamedTuple):
+    verdict: str
+    names: str
+    detail: str
+    notes: list[str]
+
+
+class Context(NamedTuple):
+    """Neighbouring elements of both sides. `at` is the column of the first difference."""
+
+    positions: list[str]
+    r: list[str]
+    python: list[str]
+    at: int
+
+
+def labels(comparison: Comparison) -> tuple[str, str]:
+    languages = [run.language for run in comparison.runs]
+    return ("R", "Python") if languages[1] == "Python" else ("ref", "port")
+
+
+def headline(comparison: Comparison) -> str:
+    reference, port = (run.source.name for run in comparison.runs)
+    relation = {"same": "matches", "close": "is within tolerance of", "differs": "does not match"}
+    return f"{port} {relation[comparison.verdict]} {reference}"
+
+
+def row(variable: Variable, comparison: Comparison) -> Row:
+    match, difference = variable.match, variable.first_difference
+    names = variable.r if variable.r == variable.python else f"{variable.r} = {variable.python}"
+    detail = cells.summary(variable.value)
+    if difference and (not difference.path or difference.what not in ("value", "length")):
+        detail = sides(difference, comparison)
+    elif difference and difference.what == "value" and len(variable.value) == match.size:
+        detail = f"{difference.count:,} of {match.size:,} differ, first at {difference.path}"
+    elif difference:
+        detail += f", first at {difference.path}"
+    elif match.verdict == "close":
+        detail += f", within {match.gap:.2g}"
+    notes = ["guessed pair"] * variable.guessed + ["R counts from 1"] * match.offset
+    return Row(match.verdict, names, detail, [*notes, *match.notes])
+
+
+def sides(difference: Difference, comparison: Comparison) -> str:
+    r, python = labels(comparison)
+    left, right = str(difference.r), str(difference.python)
+    if difference.vectors and difference.what != "shape":
+        left, right = (cells.text(x, difference.position - 1) for x in difference.vectors)
+    what = "" if difference.what in ("value", "length") else f"{difference.what}: "
+    apart = f" ({difference.ulp:,} ulp apart)" if difference.ulp else ""
+    return f"{what}{r} {left}, {python} {right}{apart}"
+
+
+def first_difference(variable: Variable, comparison: Comparison) -> str:
+    difference = variable.first_difference
+    assert difference is not None
+    text = f"{variable.r}{difference.path}: {sides(difference, comparison)}"
+    if variable.match.offset and difference.what == "value" and isinstance(difference.r, int):
+        text += f" (the same would be {difference.r - variable.match.offset})"
+    if difference.vectors and difference.what != "shape":
+        lengths = [len(vector) for vector in difference.vectors]
+        text += f"; lengths {lengths[0]:,} and {lengths[1]:,}" * (lengths[0] != lengths[1])
+    return text
+
+
+def context(difference: Difference) -> Context | None:
+    if not difference.vectors or difference.what == "shape":
+        return None
+    r, python = difference.vectors
+    at, longest = difference.position - 1, max(len(r), len(python))
+    for reach in range(_NEIGHBOURS, -1, -1):
+        places = range(max(at - reach, 0), min(at + reach + 1, longest))
+        left, right = ([cells.text(vector, x) for x in places] for vector in (r, python))
+        if sum(max(len(a), len(b)) + 2 for a, b in zip(left, right, strict=True)) <= _ROW_WIDTH:
+            break
+    if len(places) < 2:
+        return None
+    return Context([str(place + 1) for place in places], left, right, at - places.start)
+
+
+def cause(explanation: Explanation) -> str:
+    when = f" in iteration {explanation.iteration:,}" if explanation.iteration else ""
+    return f"{explanation.variable} first differs{when}"
+
+
+def draw_heading(draw: Draw) -> str:
+    when = f", in iteration {draw.iteration:,}" if draw.iteration else ""
+    return f"Random draw {draw.number:,} is the first whose arguments differ{when}"
+
+
+def reads(comparison: Comparison) -> list[str]:
+    lines = []
+    for run in comparison.runs:
+        for read in run.reads:
+            if read.given is None and not read.shape:
+                continue
+            name, asked = os.path.basename(read.path or "the table"), base_name(read.asked)
+            shape = f" as {' x '.join(f'{x:,}' for x in read.shape)}" if read.shape else ""
+            instead = (
+                f", in place of {read.asked}" if read.given is not None and asked != name else ""
+            )
+            lines.append(f"{run.source.name} read {name}{shape}{instead}")
+    return lines
+
+
+def fuzz_headline(result: FuzzResult) -> str:
+    tables = sum(result.valid.values())
+    if result.failure:
+        return f"the scripts part on generated table {tables:,}"
+    within = ", or within tolerance," if result.close else ""
+    return f"the scripts agree{within} on {tables:,} generated tables"
+
+
+def fuzz_tally(result: FuzzResult) -> str:
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.valid.items())
+    rejected = f"; R rejected {result.rejected:,} more" if result.rejected else ""
+    return f"{kinds}{rejected} ({result.seconds:.0f} s, --seed {result.seed})"
