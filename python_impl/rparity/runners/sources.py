@@ -18,7 +18,7 @@ _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
 
 @dataclass(frozen=True)
 class Source:
-    """`code` keeps the file's line numbers. A notebook's lines are counted through its code cells."""
+    """`code` keeps the file's line numbers. A notebook's are counted through its code cells."""
 
     name: str
     code: str
@@ -51,11 +51,12 @@ def read_source(path: Path, content: bytes) -> Source:
 def _r_chunks(text: str) -> str:
     lines = text.split("\n")
     code = [""] * len(lines)
-    default, opened = "TRUE", None
+    default = "TRUE"
+    opened: tuple[int, str, str] | None = None
     for end, line in enumerate(lines):
         fence = _FENCE.match(line)
         if fence and opened is None:
-            opened = (end, *fence.groups())
+            opened = (end, fence[1], fence[2])
         elif fence and opened and not fence[2].strip() and len(fence[1]) >= len(opened[1]):
             start, chunk = opened[0], _R_CHUNK.match(opened[2])
             opened, body = None, lines[start + 1 : end]

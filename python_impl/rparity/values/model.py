@@ -92,11 +92,11 @@ class RValue:
             found = np.isnan(real)
             if found.any():
                 found &= real.view(np.uint64) & 0xFFFF_FFFF == _NA_LOW_WORD
-            return found
+            return np.asarray(found)
         if self.kind in ("logical", "integer"):
             return np.asarray(data == np.iinfo(data.dtype).min)
         if self.kind == "character":
-            return np.equal(data, np.array(None))
+            return np.asarray(np.equal(data, np.array(None)))
         return np.zeros(len(data), bool)
 
 

@@ -25,7 +25,7 @@ class Reading:
 
     def install(self) -> None:
         builtins.open = io.open = self.opener(io.open)
-        os.chdir = lambda path: self.files.change_folder(os.fspath(path))  # type: ignore[assignment,arg-type]
+        os.chdir = lambda path: self.files.change_folder(os.fspath(path))  # type: ignore[arg-type]
         for owner, name in [
             (os.path, "exists"),
             (os.path, "isfile"),

@@ -94,7 +94,7 @@ class Session:
         sys.argv = [main.__file__]
         sys.path[:] = [os.path.dirname(self.path), *self.request["sys_path"]]
         sys.dont_write_bytecode = True
-        sys.meta_path.insert(2, self)  # type: ignore[arg-type]
+        sys.meta_path.insert(2, self)
         sys.stdin = _Prompt(self)
         np.random.seed()
         vars(builtins).update(
@@ -138,7 +138,7 @@ class Session:
     def run_statements(self) -> None:
         plan, namespace = self.request["plan"], vars(self.modules[0])
         compiled = self.compile(self.request["code"], self.path, main=True)
-        for self.statement, runs in enumerate(plan.runs):  # noqa: B020
+        for self.statement, runs in enumerate(plan.runs):
             if self.statement == plan.first and self.stream:
                 self.stream.restart()
                 if self.tracer:

@@ -8,7 +8,7 @@ from rparity.runners.process import Worker, borrowed
 
 def _start() -> Worker:
     command = [sys.executable, "-P", "-X", "utf8", "-m", "rparity.runners.python.worker"]
-    # A fixed hash seed makes sets iterate alike in the run that is judged and the one that is traced.
+    # A fixed hash seed makes sets iterate alike in the judged run and in the traced one.
     return Worker(command, {"MPLBACKEND": "Agg", "PYTHONHASHSEED": "0"})
 
 
