@@ -135,7 +135,7 @@ def summary(value: RValue) -> str:
     if value.kind == "list":
         return f"{size} table" if value.inherits("data.frame") else f"list of {size}"
     if family(value) == "factor":
-        return f"factor of {size}"
+        return f"{'ordered ' * value.inherits('ordered')}factor of {size}"
     if value.shape == (1,):
         return text(value, 0)
     plural = {"number": "numbers", "text": "strings", "bytes": "bytes"}

@@ -28,7 +28,18 @@ class Outcome(NamedTuple):
     sides: Sides
 
 
-def check(
+def check(ref: ScriptLike, port: ScriptLike, *, explain: bool = True, **options: Any) -> Comparison:
+    """`rparity check` as a function. Where that command says `error`, this raises a RparityError.
+
+    The options are `data`, `seed`, `sample_kind`, `set` and `timeout`, as for `RScript.run`;
+    `variables`, `one_based` and `tolerance`, as for `compare`; and `ref_lines`, `port_lines`,
+    `ref_skip`, `port_skip` and `resize`, as on the command line.
+    """
+    outcome = settle(*prepare(ref, port, **options))
+    return explained(outcome) if explain else outcome.comparison
+
+
+def prepare(
     ref: ScriptLike,
     port: ScriptLike,
     *,
@@ -45,10 +56,7 @@ def check(
     ref_skip: Collection[int] = (),
     port_skip: Collection[int] = (),
     resize: Mapping[int, int] | None = None,
-    explain: bool = True,
-) -> Comparison:
-    """`rparity check` as a function. Where that command says `error`, this raises a RparityError."""
-    selection = Selection.of(variables, one_based, tolerance)
+) -> tuple[Sides, Selection]:
     seed = DEFAULT_SEED if seed is None else seed
     options = Options(data, set or {}, seed, sample_kind, timeout, resize=resize or {})
     reference, ported = scripts_of(ref, port)
@@ -56,8 +64,7 @@ def check(
         Side(reference, replace(options, lines=ref_lines, skip=ref_skip)),
         Side(ported, replace(options, lines=port_lines, skip=port_skip)),
     )
-    outcome = settle(sides, selection)
-    return explained(outcome) if explain else outcome.comparison
+    return sides, Selection.of(variables, one_based, tolerance)
 
 
 def explained(outcome: Outcome) -> Comparison:
@@ -78,10 +85,13 @@ def settle(sides: Sides, selection: Selection) -> Outcome:
         raise type(error)(f"{error}{blame}", error.line) from None
     comparison = outcome.comparison
     comparison.adapted[:0] = notes
+    for run, side in zip(comparison.runs, sides, strict=True):
+        if changes := [f"{old} to {side.options.resize[old]}" for old in run.resized]:
+            comparison.adapted.append(f"{run.source.name}: sizes changed, {' and '.join(changes)}")
     shapes = [{x.given: x.shape for x in run.reads if x.shape} for run in comparison.runs]
     misread = any(shapes[1].get(given, shape) != shape for given, shape in shapes[0].items())
     if not comparison and misread and (blame := _blame_data(sides[0])):
-        read = " and ".join(" x ".join(map(str, [*side.values()][0])) for side in shapes)
+        read = " and ".join(" x ".join(map(str, next(iter(side.values())))) for side in shapes)
         raise RparityError(f"The two scripts read the data in different shapes: {read}.{blame}")
     if blame := _blame_data(sides[0]):
         comparison.cautions.append(blame.strip())
@@ -192,8 +202,4 @@ def judge(sides: Sides, reference: Run, port: Run | ScriptError, selection: Sele
         comparison.adapted.insert(0, f"seed {comparison.seed} ({origin}), sample kind {kind}")
     if port.own_seeds and port.drew and port.language == "Python" and not follows:
         comparison.adapted.append(f"{port.source.name}: that seed replaced its own")
-    for run, side in zip((reference, port), sides, strict=True):
-        if run.resized:
-            changes = ", ".join(f"{old} to {side.options.resize[old]}" for old in run.resized)
-            comparison.adapted.append(f"{run.source.name}: its sizes were changed from {changes}")
     return Outcome(comparison, pairing, sides)

@@ -34,7 +34,7 @@ def _place(side: Traced, draw: Array) -> Place:
     call = _CALLS[int(family)].format(*(repr(x).removesuffix(".0") for x in (first, second)))
     assert side.run.outline is not None
     # The draw is logged with the next assignment, which is its own unless a condition drew it.
-    drawing = [x for x in side.sites if side.run.outline.draws([x]) and not x.kind == "loop"]
+    drawing = [x for x in side.sites if side.run.outline.draws([x]) and x.kind != "loop"]
     after = side.sites[int(number)] if 0 <= number < len(side.sites) else None
     earlier = [
         x

@@ -75,7 +75,7 @@ def _follows_from(found: Explanation, iteration: int | None, drawn: Place) -> bo
 
 
 def _from_parting(parting: Parting, r: Traced, python: Traced) -> Explanation:
-    places = []
+    places: list[Place] = []
     for side, event, value in zip((r, python), parting.events, parting.values, strict=True):
         element = ""
         if parting.element is not None and len(event.values) > 1:
@@ -153,7 +153,7 @@ def _from_results(pair: Pair, r: Traced, python: Traced) -> Explanation:
 
 
 def _narrow_types(r: Traced, python: Traced) -> list[str]:
-    """The variables behind the result that really hold a narrow type, with the line that says so."""
+    """A variable behind the result that really holds a narrow type, and the line that says so."""
     marks: dict[str, str] = {}
     values = [(name.rpartition(".")[2], value) for name, value in python.run.exact.items()]
     values += [
@@ -168,6 +168,6 @@ def _narrow_types(r: Traced, python: Traced) -> list[str]:
     for site in python.sites:
         if site.name in marks and not site.file and _NARROW.search(source.line(site.line)):
             return [
-                f"{site.name} is {marks[site.name]} ({source.place(site.line)}). R has only doubles."
+                f"{site.name} is {marks[site.name]} ({source.place(site.line)}). R uses doubles."
             ]
-    return [f"{name} is {mark}. R has only doubles." for name, mark in marks.items()][:1]
+    return [f"{name} is {mark}. R uses doubles." for name, mark in marks.items()][:1]

@@ -118,7 +118,8 @@ def _same_length(left: Array, right: Array, lengths: set[int]) -> Iterator[str]:
     if _varies(left):
         steps = right - left
         if np.ptp(steps) <= 1e-12 * abs(steps[0]):
-            yield f"Python's values are R's {'plus' if steps[0] > 0 else 'minus'} {abs(steps[0]):.12g}."
+            sign = "plus" if steps[0] > 0 else "minus"
+            yield f"Python's values are R's {sign} {abs(steps[0]):.12g}."
         if constant and abs(ratios[0] - 1) > 1e-9 and len(set(left[left != 0].tolist())) > 1:
             yield f"Python's values are R's times {ratios[0]:.12g}."
         if _equal(np.sort(left), np.sort(right)):

@@ -1,6 +1,5 @@
 """One value, laid out in the other ways in which a port may hold it."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from rparity.parity import cells
 from rparity.values import RValue
-from rparity.values.model import integers, objects, strings
+from rparity.values.model import integers, strings
 
 LAYOUT = ("names", "dim", "dimnames", "row.names")
 
@@ -78,16 +77,3 @@ def in_order_of(value: RValue, wanted: list[Any] | None) -> RValue:
         return value
     names = strings(*(keys[place] for place in order))
     return replace(value, data=value.data[order]).with_attributes({"names": names})
-
-
-def syntactic(name: object) -> str:
-    """A name as `read.csv` leaves it."""
-    if name in ("Intercept", "const"):
-        return "(Intercept)"
-    text = str(name)
-    start = "" if re.match(r"[^\W\d_]|\.(?!\d)", text) else "X"
-    return start + re.sub(r"[^\w.]", ".", text)
-
-
-def as_text(labels: list[Any]) -> RValue:
-    return RValue("character", objects(labels))

@@ -137,7 +137,7 @@ class Lockstep:
         return abs(a - b) / abs(a) if a and math.isfinite(a - b) else math.inf
 
     def matters(self, parting: Parting, found: list[Parting]) -> bool:
-        """A quantity that differs, while all that is computed from it agrees, only shares a name."""
+        """A quantity that differs while all that is made from it agrees only shares a name."""
         if _is_choice(parting) or self.facts(0, parting.events[0].site)[1]:
             return True
         name, (r, python) = parting.events[0].site.name, parting.state

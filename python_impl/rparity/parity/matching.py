@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rparity.errors import RparityError
-from rparity.parity import cells, layout
-from rparity.parity.model import Difference, Match
+from rparity.parity import cells, labels, layout
+from rparity.parity.model import Difference, Match, Verdict
 from rparity.values import RValue
 from rparity.values.model import Array
 
@@ -28,8 +28,8 @@ def match(
     """`offset` is taken from R's numbers first. `tolerance` is relative to each of R's numbers."""
     walk = _Walk(across, offset, tolerance)
     walk.values(r, python, "")
-    verdict = "differs" if walk.first else "close" if walk.gap else "same"
-    return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes))  # type: ignore[arg-type]
+    verdict: Verdict = "differs" if walk.first else "close" if walk.gap else "same"
+    return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes))
 
 
 @dataclass
@@ -42,12 +42,15 @@ class _Walk:
     gap: float = 0.0
     notes: dict[str, None] = field(default_factory=dict)
 
-    def differ(self, what: str, path: str, r: str, python: str, position: int = 1) -> None:
-        self.first = self.first or Difference(what, path, position, r, python)
-        self.gap = np.inf
+    def differ(self, difference: Difference) -> None:
+        self.first, self.gap = self.first or difference, np.inf
 
     def differ_in_type(self, path: str, r: RValue, python: RValue) -> None:
-        self.differ("type", path, cells.summary(r), cells.summary(python))
+        self.differ(Difference("type", path, 1, cells.summary(r), cells.summary(python)))
+
+    def differ_in_shape(self, path: str, r: RValue, python: RValue) -> None:
+        left, right = (" x ".join(map(str, x.shape)) for x in (r, python))
+        self.differ(Difference("shape", path, 1, left, right, (r, python)))
 
     def allow(self, note: str, path: str, r: RValue, python: RValue) -> None:
         self.notes[note] = None
@@ -106,20 +109,15 @@ class _Walk:
         if shapes[0] != shapes[1] and max(map(len, shapes)) > 1:
             return self.differ_in_shape(path, r, python)
         if len(shapes[0]) == 1 and (len(r) == len(python) or (names and python.labels())):
-            self.labels(*(x.texts("names") or x.labels() for x in (r, python)), path)  # type: ignore[call-arg]
+            self.labels(names or r.labels(), python.texts("names") or python.labels(), path)
         for at, pair in enumerate(zip(layout.items(r), layout.items(python), strict=False)):
             self.values(
                 *pair, path + (_field(names[at]) if names and names[at] else f"[[{at + 1}]]")
             )
         if len(r) != len(python):
-            sizes = (f"{len(x):,} elements" for x in (r, python))
-            self.differ("length", path, *sizes, position=min(len(r), len(python)) + 1)
+            left, right = (f"{len(x):,} elements" for x in (r, python))
+            self.differ(Difference("length", path, min(len(r), len(python)) + 1, left, right))
         return None
-
-    def differ_in_shape(self, path: str, r: RValue, python: RValue) -> None:
-        sizes = (" x ".join(map(str, x.shape)) for x in (r, python))
-        found = Difference("shape", path, 1, next(sizes), next(sizes), (r, python))
-        self.first, self.gap = self.first or found, np.inf
 
     def arrays(self, r: RValue, python: RValue, path: str) -> None:
         ranks = (len(r.shape), len(python.shape))
@@ -129,10 +127,10 @@ class _Walk:
             self.allow("only one side is a matrix", path, r, python)
         self.elements(r, python, path)
         if len(r) == len(python):
-            labels = [[x.labels(axis) for axis in range(len(x.shape))] for x in (r, python)]
+            axes = [[x.labels(axis) for axis in range(len(x.shape))] for x in (r, python)]
             if ranks[0] != ranks[1]:
-                labels = [[x.labels(int(np.argmax(x.shape)))] for x in (r, python)]
-            for left, right in zip(*labels, strict=True):
+                axes = [[x.labels(int(np.argmax(x.shape)))] for x in (r, python)]
+            for left, right in zip(*axes, strict=True):
                 self.labels(left, right, path)
         return None
 
@@ -159,6 +157,7 @@ class _Walk:
             self.gap = self.gap if len(r) == len(python) else np.inf
         return None
 
+    @np.errstate(all="ignore")
     def beyond_tolerance(self, r: RValue, python: RValue, places: Array) -> Array:
         if cells.family(r) != "number":
             self.gap = np.inf
@@ -199,42 +198,18 @@ class _Walk:
         if levels[0] is not None and levels[1] is not None:
             parsed = [(as_numbers and cells.parse_numbers(x or [])) or x for x in levels]
             if parsed[0] != parsed[1]:
-                self.differ_in_labels("levels", levels[0], levels[1], path)
+                self.differ(labels.difference("levels", levels[0], levels[1], path))
             elif r.inherits("ordered") != python.inherits("ordered"):
-                sorts = ("ordered" if x.inherits("ordered") else "unordered" for x in (r, python))
-                self.differ("type", path, *(f"{sort} factor" for sort in sorts))  # type: ignore[arg-type]
+                self.differ_in_type(path, r, python)
 
-    def labels(self, r: list[str] | None, python: list[str] | None, path: str) -> None:
+    def labels(self, r: labels.Labels, python: labels.Labels, path: str) -> None:
         if r == python:
             return
-        if self.across and (r is None or python is None):
-            numbers = cells.parse_numbers(r or python or [])
-            if not numbers or numbers not in (
-                [*range(len(numbers))],
-                [*range(1, len(numbers) + 1)],
-            ):
-                self.notes["only one side has names, so they are not compared"] = None
-            return
-        if self.across and r and python and len(r) == len(python):
-            left, right = cells.parse_numbers(r), cells.parse_numbers(python)
-            if left and left == right:
-                return
-            if left and right and left == [x + 1 for x in right]:
-                self.notes["its labels count from 1 in R and from 0 in Python"] = None
-                return
-            if all(a in (b, layout.syntactic(b)) for a, b in zip(r, python, strict=True)):
-                self.notes["R spells its names in its own way"] = None
-                return
-        self.differ_in_labels("names", r or [], python or [], path)
-
-    def differ_in_labels(self, what: str, r: list[str], python: list[str], path: str) -> None:
-        left, right = layout.as_text(r), layout.as_text(python)
-        pairs = enumerate(zip(r, python, strict=False))
-        apart = (at for at, (a, b) in pairs if a not in (b, layout.syntactic(b)))
-        at = next(apart, min(len(r), len(python)))
-        shown = cells.shown(left, at), cells.shown(right, at)
-        self.first = self.first or Difference(what, path, at + 1, *shown, (left, right), 1)
-        self.gap = np.inf
+        note = labels.excuse(r, python) if self.across else None
+        if note is None:
+            self.differ(labels.difference("names", r, python, path))
+        elif note:
+            self.notes[note] = None
 
     def attributes(self, r: RValue, python: RValue, path: str) -> None:
         names = sorted(r.attributes.keys() | python.attributes.keys())
@@ -247,12 +222,11 @@ class _Walk:
                 continue
             sides = [x.attributes.get(name) for x in (r, python)]
             if sides[0] is None or sides[1] is None:
-                self.differ(
-                    "attributes", path, *(f"no {name}" if x is None else name for x in sides)
-                )  # type: ignore[arg-type]
+                left, right = (f"no {name}" if x is None else name for x in sides)
+                self.differ(Difference("attributes", path, 1, left, right))
             elif not (sides[0].opaque_reason and sides[1].opaque_reason):
                 self.values(sides[0], sides[1], f"{path}@{name}")
 
 
 def _field(name: str) -> str:
-    return f"${name}" if layout.syntactic(name) == name else f"[[{name!r}]]"
+    return f"${name}" if labels.syntactic(name) == name else f"[[{name!r}]]"

@@ -143,6 +143,7 @@ class FuzzResult:
     rejected: int = 0
     close: int = 0
     seconds: float = 0.0
+    resized: dict[str, list[int]] = field(default_factory=dict)  # Each script's hard-coded sizes.
     adapted: list[str] = field(default_factory=list)
     comparison: Comparison | None = None
     failure: "Failure | None" = None

@@ -75,8 +75,8 @@ class Selection:
 
 def find(name: str, entries: list[Entry], script: str) -> Entry:
     """The variable that the user means: by its full name, or else by its last word."""
-    for spelling in (lambda x: x.name == name, lambda x: x.key == name):
-        found = [entry for entry in entries if spelling(entry)]
+    for spelling in ("name", "key"):
+        found = [entry for entry in entries if getattr(entry, spelling) == name]
         if len(found) > 1:
             found = [entry for entry in found if not entry.handed_on] or found
         if len(found) > 1:

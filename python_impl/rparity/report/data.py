@@ -3,6 +3,7 @@
 from typing import Any
 
 from rparity.parity.model import Comparison, Explanation, FuzzResult, Place, Variable
+from rparity.report import view
 
 
 def as_data(result: Comparison | FuzzResult) -> dict[str, Any]:
@@ -16,7 +17,8 @@ def as_data(result: Comparison | FuzzResult) -> dict[str, Any]:
         "cases_by_kind": result.valid,
         "rejected": result.rejected,
         "seconds": round(result.seconds, 1),
-        "adapted": result.adapted + found.get("adapted", []),
+        "adapted": view.fuzz_adapted(result),
+        "resized": result.resized,
     }
     if failure := result.failure:
         found |= {"out": str(failure.path), "shape": failure.shape, "replay": failure.replay}

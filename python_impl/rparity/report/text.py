@@ -21,7 +21,9 @@ def as_text(result: Comparison | FuzzResult) -> str:
 
 def _comparison(comparison: Comparison) -> list[list[str]]:
     headline = f"{comparison.verdict.upper()}: {view.headline(comparison)}"
-    return [[headline], *_findings(comparison), _notes(comparison, view.reads(comparison))]
+    notes = _listed("Data", view.reads(comparison)) + _listed("Adapted", comparison.adapted)
+    notes += _left_out(comparison) + _listed("Caution", comparison.cautions)
+    return [[headline], *_findings(comparison), notes]
 
 
 def _findings(comparison: Comparison) -> list[list[str]]:
@@ -82,19 +84,17 @@ def _explanation(explanation: Explanation, comparison: Comparison) -> list[list[
 def _places(places: tuple[Place, Place], comparison: Comparison) -> list[str]:
     lines = []
     for label, place, run in zip(view.labels(comparison), places, comparison.runs, strict=True):
-        where = f"{place.file} line {place.line}" if place.file else run.source.place(place.line)
-        lines.append(f"  {label:6}  {place.name} = {place.value}  at {where}")
+        lines.append(f"  {label:6}  {place.name} = {place.value}  at {view.located(place, run)}")
         for number in filter(None, () if place.file else (place.condition, place.line)):
             lines.append(f"  {number:>10} | {run.source.line(number)}"[: _WIDTH + 20])
     return lines
 
 
-def _notes(comparison: Comparison, reads: list[str]) -> list[str]:
-    lines = _listed("Data", reads) + _listed("Adapted", comparison.adapted)
-    if left_out := comparison.left_out:
-        more = f", and {len(left_out) - 12} more" * (len(left_out) > 12)
-        lines += _wrapped("Left out", ", ".join(left_out[:12]) + more)
-    return lines + _listed("Caution", comparison.cautions)
+def _left_out(comparison: Comparison) -> list[str]:
+    names = comparison.left_out
+    return _wrapped(
+        "Left out", ", ".join(names[:12]) + f", and {len(names) - 12} more" * (len(names) > 12)
+    )
 
 
 def _listed(label: str, notes: list[str]) -> list[str]:
@@ -116,23 +116,16 @@ def _wrapped(label: str, text: str) -> list[str]:
 
 
 def _fuzz(result: FuzzResult) -> list[list[str]]:
+    comparison, failure = result.comparison, result.failure
     blocks = [[f"{result.verdict.upper()}: {view.fuzz_headline(result)}"]]
-    notes = _listed("Tried", [view.fuzz_tally(result)]) + _listed("Adapted", result.adapted)
-    if result.comparison and (not result.failure or not result.failure.crash):
-        blocks += _findings(result.comparison) if result.failure else []
-        compared = ", ".join(
-            view.row(x, result.comparison).names for x in result.comparison.variables
-        )
-        notes = ([] if result.failure else _wrapped("Compared", compared)) + notes
-        notes += _notes(result.comparison, [])
-    blocks.append(notes)
-    if failure := result.failure:
-        blocks.insert(
-            1, [f"R finishes, and the port fails: {failure.crash}"] if failure.crash else []
-        )
-        shapes = ["{:,} x {:,}".format(*shape) for shape in (failure.shape, failure.shrunk_from)]
-        saved = (
-            f"Saved the {shapes[0]} table, shrunk from {shapes[1]}, as {failure.path}. Replay it:"
-        )
-        blocks.append([saved, f"  {failure.replay}"])
-    return blocks
+    notes = _wrapped("Tried", view.fuzz_tally(result))
+    if failure and failure.crash:
+        blocks.append([f"R finishes, and the port does not: {failure.crash}"])
+    elif failure and comparison:
+        blocks += _findings(comparison)
+    elif comparison:
+        rows = [view.row(variable, comparison) for variable in comparison.variables]
+        notes += _wrapped("Compared", ", ".join(row.names for row in rows))
+    notes += _listed("Adapted", view.fuzz_adapted(result))
+    blocks.append(notes + (_left_out(comparison) if comparison else []))
+    return blocks + ([[view.saved(failure), f"  {failure.replay}"]] if failure else [])

@@ -4,8 +4,18 @@ import os
 from typing import NamedTuple
 
 from rparity.parity import cells
-from rparity.parity.model import Comparison, Difference, Draw, Explanation, FuzzResult, Variable
+from rparity.parity.model import (
+    Comparison,
+    Difference,
+    Draw,
+    Explanation,
+    Failure,
+    FuzzResult,
+    Place,
+    Variable,
+)
 from rparity.runners.files import base_name
+from rparity.runners.run import Run
 
 _NEIGHBOURS = 3
 _ROW_WIDTH = 72
@@ -128,3 +138,20 @@ def fuzz_tally(result: FuzzResult) -> str:
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.valid.items())
     rejected = f"; R rejected {result.rejected:,} more" if result.rejected else ""
     return f"{kinds}{rejected} ({result.seconds:.0f} s, --seed {result.seed})"
+
+
+def fuzz_adapted(result: FuzzResult) -> list[str]:
+    resized = [
+        f"{name}: its hard-coded {' and '.join(map(str, sizes))} followed each table's size"
+        for name, sizes in result.resized.items()
+    ]
+    return resized + result.adapted + (result.comparison.adapted if result.comparison else [])
+
+
+def saved(failure: Failure) -> str:
+    shapes = ["{:,} x {:,}".format(*shape) for shape in (failure.shape, failure.shrunk_from)]
+    return f"Saved the {shapes[0]} table, shrunk from {shapes[1]}, as {failure.path}. Replay it:"
+
+
+def located(place: Place, run: Run) -> str:
+    return f"{place.file} line {place.line}" if place.file else run.source.place(place.line)

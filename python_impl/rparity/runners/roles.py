@@ -6,18 +6,21 @@ from functools import lru_cache
 
 from rparity.runners.outline import FIELD, Outline, Site
 
-_ARITHMETIC = set("+ - * / ^ ( : c".split())
-_ALLOCATIONS = set(
-    "integer numeric double logical vector rep zeros ones empty list float int".split()
-)
-_READERS = set(
+
+def _words(text: str) -> set[str]:
+    return set(text.split())
+
+
+_ARITHMETIC = _words("+ - * / ^ ( : c")
+_ALLOCATIONS = _words("integer numeric double logical vector rep zeros ones empty list float int")
+_READERS = _words(
     "read.csv read.csv2 read.table read.delim read_csv read_csv2 read_table read_tsv read_delim "
-    "fread read_excel read.xlsx loadtxt genfromtxt file.path paste paste0 join file.choose".split()
+    "fread read_excel read.xlsx loadtxt genfromtxt file.path paste paste0 join file.choose"
 )
-_SIZES = set("length nrow ncol NROW NCOL dim len shape".split())
-_RESHAPING = _SIZES | set(
+_SIZES = _words("length nrow ncol NROW NCOL dim len shape")
+_RESHAPING = _SIZES | _words(
     "[ [[ $ : c - ( as.matrix data.matrix as.data.frame unname names colnames head "
-    "values to_numpy array asarray tolist iloc columns copy".split()
+    "values to_numpy array asarray tolist iloc columns copy"
 )
 
 

@@ -9,7 +9,14 @@ from rparity.runners.python import syntax
 from rparity.runners.python.drawing import Drawing
 from rparity.runners.python.syntax import Function, last_name, names_in
 
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.USub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^"}
+_OPERATORS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.USub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Pow: "^",
+}
 _SYNTAX: dict[type, str] = {ast.Subscript: "[", ast.List: "c", ast.Tuple: "c", **_OPERATORS}
 _COMPUTING = (ast.operator, ast.cmpop, ast.boolop, ast.comprehension, ast.IfExp, ast.Lambda)
 _KEEPING = ("int", "item", "list", "tuple", "array", "asarray", "tolist", "copy", "dict", "append")
@@ -188,7 +195,7 @@ def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
 
 
 def variable_of(target: ast.expr) -> tuple[ast.expr, ast.expr]:
-    """Expressions for what was just assigned, and for the whole variable. Neither calls anything."""
+    """Expressions for what was just assigned and for the whole variable. Neither makes a call."""
     whole = _split(target)[0]
     safe = [x for x in (target, whole) if not any(isinstance(y, ast.Call) for y in ast.walk(x))]
     if not safe or isinstance(target, ast.Starred):

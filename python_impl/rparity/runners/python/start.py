@@ -14,3 +14,8 @@ def _start() -> Worker:
 
 def python_worker() -> AbstractContextManager[Worker]:
     return borrowed("Python", _start)
+
+
+def start_early() -> None:
+    with python_worker():
+        pass

@@ -111,4 +111,4 @@ def _numbers(value: Any) -> list[float]:
         cells = np.asarray(value)
     except ValueError:
         return []
-    return cells.ravel().tolist() if cells.dtype.kind in "biuf" else []  # type: ignore[no-any-return]
+    return cells.ravel().tolist() if cells.dtype.kind in "biuf" else []

@@ -1,0 +1,60 @@
+"""The command line. Its modules import only click until a command runs, so `--help` is quick."""
+
+import contextlib
+import sys
+import traceback
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from rparity.cli import check, common, demo, fuzz
+from rparity.errors import RparityError
+
+_ERROR, _INTERRUPTED = 2, 130
+
+
+class _Group(click.Group):
+    """Exit status 1 means "differs", so every failure of any kind must give 2."""
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        args = sys.argv[1:] if args is None else args
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        options["standalone_mode"] = False
+        try:
+            sys.exit(super().main(args, *more, **options))
+        except (click.Abort, KeyboardInterrupt):
+            sys.exit(_INTERRUPTED)
+        except Exception as error:
+            if "--json" in args:
+                common.print_json({"verdict": "error", "error": _message(error)})
+            elif isinstance(error, click.ClickException):
+                error.show()
+            else:
+                click.echo(f"{click.style('ERROR', bold=True)}: {_message(error)}", err=True)
+            sys.exit(_ERROR)
+
+    def invoke(self, context: click.Context) -> Any:
+        # click would end with 1 when the reader of a pipe leaves early.
+        with contextlib.suppress(BrokenPipeError):
+            return super().invoke(context)
+        sys.stdout = None
+        return _ERROR
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, click.ClickException):
+        return error.format_message()
+    if isinstance(error, RparityError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Out of memory. Try a smaller table."
+    where = traceback.extract_tb(error.__traceback__)[-1]
+    return f"A fault in rparity itself, in {where.name}, line {where.lineno}: {error!r}"
+
+
+@click.group(cls=_Group, commands=[x.command for x in (demo, check, fuzz)])
+@click.version_option(package_name="rparity")
+def main() -> None:
+    """Does this Python port do what that R script does? If not, where do they part, and why?"""

@@ -1,0 +1,3 @@
+from rparity.cli import main
+
+main(prog_name="rparity")

@@ -1,0 +1,80 @@
+"""Flags and output that several commands share."""
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from rparity.errors import InputError
+
+F = TypeVar("F", bound=Callable[..., Any])
+_BAR_WIDTH, _MAX_BARS = 40, 20
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+seed_option = click.option(
+    "--seed", type=int, default=1, show_default=True, help="As in R's set.seed()."
+)
+sample_kind_option = click.option(
+    "--sample-kind",
+    type=click.Choice(["Rejection", "Rounding"], case_sensitive=False),
+    default="Rejection",
+    help="Rounding is how R sampled before 3.6.",
+)
+
+
+def table_options(command: F) -> F:
+    for option in (
+        click.option("--totals/--no-totals", default=None, help="Whether the last row is totals."),
+        click.option("--header/--no-header", default=None, help="Whether the first row is names."),
+        click.option("--columns", metavar="LIST", help="The columns to use, as in 2-11 or a,b."),
+    ):
+        command = option(command)
+    return command
+
+
+def print_json(found: dict[str, Any]) -> None:
+    click.echo(json.dumps(found, allow_nan=False))
+
+
+@contextlib.contextmanager
+def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal's standard error. Without a total, it only shows that work goes on."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def check_output_path(path: str, inputs: Sequence[str], suffixes: Sequence[str]) -> None:
+    """Refuse before any work is done."""
+    if os.path.exists(path) and any(
+        os.path.exists(x) and os.path.samefile(x, path) for x in inputs
+    ):
+        raise InputError(f"{path} is one of your inputs, and would be lost. Choose another name.")
+    if not path.lower().endswith(tuple(suffixes)):
+        raise InputError(f"Cannot save {path}: its name must end in {' or '.join(suffixes)}.")
+    if not os.path.isdir(os.path.dirname(path) or "."):
+        raise InputError(f"Cannot save {path}: there is no such folder. Create it first.")
+
+
+def histogram(counts: Sequence[int]) -> str:
+    """A bar for each ad, counted from 1. Of many ads, those picked most."""
+    block = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
+    shown = sorted(sorted(range(len(counts)), key=lambda ad: -counts[ad])[:_MAX_BARS])
+    most, width = max(counts), len(str(len(counts)))
+    lines = [
+        f"  ad {ad + 1:>{width}} {counts[ad]:>{len(f'{most:,}')},} "
+        + block * round(_BAR_WIDTH * counts[ad] / most)
+        for ad in shown
+    ]
+    rest = len(counts) - len(shown)
+    return "\n".join([*map(str.rstrip, lines), *[f"  and {rest:,} ads picked less"] * bool(rest)])

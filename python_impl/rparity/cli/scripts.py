@@ -1,0 +1,196 @@
+"""What `check` and `fuzz` share: their flags, and how a result is shown."""
+
+import contextlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from rparity.cli import common
+from rparity.errors import RparityError
+from rparity.limits import DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from rparity.parity.model import Comparison, FuzzResult
+
+Command = Callable[..., Any]
+
+
+def _each(convert: Callable[[str], Any], example: str) -> Callable[..., Any]:
+    def callback(context: click.Context, flag: click.Parameter, given: Any) -> Any:
+        try:
+            return dict(map(convert, given)) if isinstance(given, tuple) else convert(given)
+        except ValueError:
+            raise click.BadParameter(f"write it as in {flag.opts[0]} {example}") from None
+
+    return callback
+
+
+def _table(text: str) -> tuple[str, str]:
+    name, _, path = text.partition("=")
+    return (name, path) if path and not os.path.exists(text) else (os.path.basename(text), text)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, value = text.split("=", 1)
+    try:
+        parsed = json.loads(value.lower() if value.lower() in ("true", "false") else value)
+    except ValueError:
+        try:
+            return name, float(value)  # .5 and Inf
+        except ValueError:
+            return name, value
+    is_count = isinstance(parsed, float) and parsed.is_integer() and "." not in value
+    return name, int(parsed) if is_count and abs(parsed) < 2**53 else parsed
+
+
+def _variable(text: str) -> tuple[str, str | None]:
+    name, _, partner = text.partition("=")
+    return name, partner or None
+
+
+def _tolerance(text: str) -> tuple[str, float]:
+    name, _, relative = text.rpartition("=")
+    return name or "*", float(relative)
+
+
+def _size(text: str) -> tuple[int, int]:
+    old, new = text.split("=")
+    return int(old), int(new)
+
+
+def _lines(text: str | None) -> tuple[int | None, int | None]:
+    first, last = (text or ":").split(":")
+    return int(first) if first else None, int(last) if last else None
+
+
+def _repeated(*names: str, metavar: str, help: str, **more: Any) -> Callable[[Command], Command]:
+    return click.option(*names, multiple=True, metavar=metavar, help=help, **more)
+
+
+report_option = click.option(
+    "--report", metavar="FILE.html", help="Also write the result as a page."
+)
+resize_option = _repeated(
+    "--resize",
+    metavar="OLD=NEW",
+    callback=_each(_size, "10000=50"),
+    help="Change a size that the scripts hard-code.",
+)
+_OPTIONS = [
+    click.argument("ref"),
+    click.argument("port"),
+    _repeated(
+        "--data",
+        metavar="[NAME=]CSV",
+        help="The table that the scripts get when they read one. NAME is the file it replaces.",
+    ),
+    click.option("--seed", type=int, help="Seed R, and give the port R's random numbers."),
+    common.sample_kind_option,
+    _repeated(
+        "--set",
+        metavar="NAME=VALUE",
+        callback=_each(_setting, "N=1000"),
+        help="Replace a top-level assignment.",
+    ),
+    _repeated(
+        "--var",
+        "variables",
+        metavar="R_NAME[=PY_NAME]",
+        callback=_each(_variable, "ads_selected=picks"),
+        help="Compare only the variables named in this way.",
+    ),
+    _repeated("--one-based", metavar="NAME", help="It counts from 1 in R and from 0 in Python."),
+    _repeated(
+        "--tolerance",
+        metavar="[NAME=]REL",
+        callback=_each(_tolerance, "coefficients=1e-9"),
+        help="Accept this relative difference in each element.",
+    ),
+    *(
+        click.option(
+            f"--{side}-lines",
+            metavar="FIRST:LAST",
+            callback=_each(_lines, "20:45"),
+            help=f"The algorithm in {side.upper()} that counts. Later lines do not run.",
+        )
+        for side in ("ref", "port")
+    ),
+    *(
+        _repeated(
+            f"--{x}-skip", metavar="LINE", type=int, help=f"Leave out a statement of {x.upper()}."
+        )
+        for x in ("ref", "port")
+    ),
+    click.option(
+        "--timeout",
+        type=float,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        show_default=True,
+        help="For each run of a script.",
+    ),
+    report_option,
+    common.json_option,
+]
+
+
+def script_options(command: Command) -> Command:
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def start_workers(port: str) -> None:
+    """R and the port's libraries load while this process loads its own."""
+    from rparity.runners.python.start import start_early as start_python
+    from rparity.runners.r.start import start_early as start_r
+
+    start_r()
+    if port.lower().endswith((".py", ".ipynb")):
+        start_python()
+
+
+def tables(given: tuple[str, ...]) -> dict[str, str] | None:
+    found = dict(map(_table, given))
+    if len(found) < len(given):
+        raise click.UsageError("Two --data files have one name. Give each as --data NAME=CSV.")
+    return found or None
+
+
+@contextlib.contextmanager
+def reporting(report: str | None, inputs: list[str]) -> Iterator[None]:
+    """An error replaces the page too, so that no earlier verdict is left standing there."""
+    if report:
+        common.check_output_path(report, inputs, (".html", ".htm"))
+    try:
+        yield
+    except RparityError as error:
+        if report:
+            from rparity.report import html
+
+            html.save(report, html.page("error", "no verdict", [], code=str(error)))
+        raise
+
+
+def finish(result: "Comparison | FuzzResult", report: str | None, as_json: bool) -> None:
+    from rparity.report.data import as_data
+    from rparity.report.text import as_text
+
+    if report:
+        from rparity.report import html
+
+        html.save(report, html.page_of(result))
+    if as_json:
+        common.print_json(as_data(result))
+    else:
+        show(result.verdict, as_text(result))
+    click.get_current_context().exit(0 if result else 1)
+
+
+def show(verdict: str, text: str) -> None:
+    colour = {"same": "green", "close": "yellow", "differs": "red"}[verdict]
+    word, _, rest = text.partition(":")
+    click.echo(click.style(word, fg=colour, bold=True) + ":" + rest)

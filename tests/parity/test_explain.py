@@ -1,0 +1,184 @@
+"""Explanations for scripts that have nothing to do with bandits."""
+
+import pytest
+from ports import edited, line_of
+
+from rparity import check
+
+DESCENT_R = """\
+points = read.csv("points.csv")
+x = points$x
+y = points$y
+slope = 0
+rate = 0.01
+losses = c()
+for (step in 1:200) {
+  error = slope * x - y
+  gradient = 2 * sum(error * x) / length(x)
+  slope = slope - rate * gradient
+  losses = c(losses, sum(error^2))
+}
+"""
+DESCENT = """\
+import pandas as pd
+from rparity import rlike
+points = pd.read_csv("points.csv")
+x, y = points.x.to_numpy(), points.y.to_numpy()
+slope = 0
+rate = 0.01
+losses = []
+for step in range(200):
+    error = slope * x - y
+    gradient = 2 * rlike.sum(error * x) / len(x)
+    slope -= rate * gradient
+    losses.append(rlike.sum(error**2))
+"""
+EPIDEMIC_R = """\
+simulate <- function(days) {
+  healthy <- 990
+  sick <- 10
+  curve <- numeric(days)
+  day <- 1
+  while (day <= days) {
+    infections <- floor(0.3 * healthy * sick / 1000)
+    recoveries <- round(sick / 10 + 0.01)
+    healthy <- healthy - infections
+    sick <- sick + infections - recoveries
+    curve[day] <- sick
+    day <- day + 1
+  }
+  curve
+}
+outbreak <- simulate(60)
+"""
+EPIDEMIC = """\
+import math
+def simulate(days):
+    healthy, sick, curve = 990, 10, []
+    for day in range(days):
+        infections = math.floor(0.3 * healthy * sick / 1000)
+        recoveries = round(sick / 10 + 0.01)
+        healthy -= infections
+        sick += infections - recoveries
+        curve.append(sick)
+    return curve
+outbreak = simulate(60)
+"""
+SCORES_R = """\
+points = read.csv("points.csv")
+centre = mean(points$y)
+spread = sd(points$y)
+scores = (points$y - centre) / spread
+"""
+SCORES = """\
+import pandas as pd
+from rparity import rlike
+points = pd.read_csv("points.csv")
+centre = rlike.mean(points.y)
+spread = rlike.sd(points.y)
+scores = (points.y - centre) / spread
+"""
+
+
+@pytest.fixture
+def run(write):
+    write("points.csv", "x,y\n1,2.5\n2,3.75\n3,6.5\n4,8.25\n5,9.5\n")
+    return lambda r, python, **options: check(
+        write("ref.R", r), write("port.py", python), **options
+    )
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "old", "new", "variable", "iteration"),
+    [
+        (DESCENT_R, DESCENT, "gradient = 2 *", "gradient = 1 *", "gradient", 1),
+        (DESCENT_R, DESCENT, "slope -= rate", "slope += rate", "slope", 1),
+        (DESCENT_R, DESCENT, "rate = 0.01", "rate = 0.02", "rate", None),
+        (DESCENT_R, DESCENT, "slope * x - y", "slope * x - y.clip(0, 9)", "error", 1),
+        (EPIDEMIC_R, EPIDEMIC, "round(sick", "int(sick", "recoveries", 4),
+        (EPIDEMIC_R, EPIDEMIC, "990, 10", "999, 10", "healthy", None),
+        (SCORES_R, SCORES, "rlike.sd(points.y)", "points.y.std(ddof=0)", "spread", None),
+        (SCORES_R, SCORES, "rlike.mean(points.y)", "points.y.median()", "centre", None),
+    ],
+    ids=range(8),
+)
+def test_the_faulty_line_is_named(run, r, python, old, new, variable, iteration):
+    assert run(r, python).verdict == "same"
+    code = edited(python, old, new)
+    found = run(r, code).explanation
+    assert (found.variable, found.iteration) == (variable, iteration)
+    assert found.python_line == line_of(code, new)
+    assert r.split("\n")[found.r_line - 1].strip().startswith(variable)
+
+
+def test_n_against_n_minus_one_is_hinted(run):
+    result = run(SCORES_R, edited(SCORES, "rlike.sd(points.y)", "points.y.std(ddof=0)"))
+    assert "sqrt(4/5)" in result.hints[0]
+
+
+def test_a_csv_that_is_parsed_differently_is_hinted(run):
+    result = run(SCORES_R, edited(SCORES, '.csv")', '.csv", nrows=4)'))
+    assert result.explanation.variable == "points"
+    assert "parse the CSV differently" in result.hints[0]
+
+
+def test_rounding_that_grows_is_traced_to_its_start(run):
+    r = """
+        x = 0.3
+        path = c()
+        for (t in 1:200) {
+          x = 3.9 * x * (1 - x)
+          path = c(path, x > 0.5)
+        }"""
+    python = """
+        x = 0.3
+        path = []
+        for t in range(200):
+            x = 3.9 * (x - x * x)
+            path.append(x > 0.5)"""
+    result = run(r, python, variables=["path"])
+    assert result.explanation.variable == "x"
+    assert result.explanation.iteration < 10 < result.differing.first_difference.position
+
+
+def test_harmless_rounding_does_not_hide_a_later_fault(run):
+    python = edited(
+        DESCENT,
+        *("2 * rlike.sum(error * x) / len(x)", "sum(error * x * 0.4)"),
+        *("slope -= rate", "slope -= (rate if step < 3 else 0)"),
+    )
+    found = run(DESCENT_R, python).explanation
+    assert (found.variable, found.iteration) == ("slope", 4)
+
+
+def test_a_late_fault_is_found_across_windows(run):
+    r = "total = 0\nfor (i in 1:60000) {\n  term = i %% 7\n  total = total + term\n}"
+    python = (
+        "total = 0\nfor i in range(1, 60001):\n    term = i % 7 + (i == 54321)\n    total += term"
+    )
+    found = run(r, python).explanation
+    assert (found.variable, found.iteration) == ("term", 54321)
+
+
+def test_a_draw_from_another_range(run):
+    r = "rolls = c()\nfor (i in 1:20) rolls = c(rolls, sample(6, 1))"
+    python = (
+        "import random\nrolls = []\nfor i in range(20):\n    rolls.append(random.randrange(1, 6))"
+    )
+    draw = run(r, python).explanation.draw
+    assert (draw.number, draw.r.value, draw.python.value, draw.python.line) == (
+        1,
+        "one of 6",
+        "one of 5",
+        4,
+    )
+
+
+def test_tracing_runs_only_after_a_difference_and_changes_no_result(run, tmp_path):
+    log = tmp_path / "runs.log"
+    counting = f"open({str(log)!r}, 'a').write('x')\n"
+    assert run(EPIDEMIC_R, counting + EPIDEMIC).explanation is None
+    assert log.read_text() == "x"
+    wrong = edited(EPIDEMIC, "round(", "int(")
+    traced, plain = (run(EPIDEMIC_R, wrong, explain=explain) for explain in (True, False))
+    assert list(traced.runs[1]["outbreak"]) == list(plain.runs[1]["outbreak"])

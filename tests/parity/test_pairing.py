@@ -1,0 +1,315 @@
+"""Finding the results in scripts as people write them."""
+
+import json
+import textwrap
+
+import pytest
+from ports import RANDOM, RANDOM_R, THOMPSON, THOMPSON_R, UCB, UCB_R, edited
+
+from rparity import RparityError, check
+
+SHORT = {"N": 400}
+WRONG = ("log(n + 1)", "log(n)")
+
+
+def pairs(result):
+    return {variable.r: variable.python for variable in result.variables}
+
+
+def indented(code):
+    return textwrap.indent(code, "    ")
+
+
+def short(code):
+    return code.replace("N = 10000", "N = 400")
+
+
+@pytest.fixture
+def run(write, ads):
+    def run_check(code, ref=UCB_R, name="port.py", **options):
+        return check(ref, write(name, short(code)), data=ads, set=SHORT, explain=False, **options)
+
+    return run_check
+
+
+@pytest.fixture
+def tiny(write):
+    def run_check(r, python, **options):
+        return check(write("ref.R", r), write("port.py", python), explain=False, **options)
+
+    return run_check
+
+
+RENAMED = edited(
+    UCB,
+    *("ads_selected", "secilenler", "numbers_of_selections", "tiklamalar"),
+    *("sums_of_rewards", "oduller", "total_reward", "toplam"),
+)
+HEAD, LOOP = UCB[: UCB.index("N = ")], UCB[UCB.index("N = ") :]
+STYLES = {
+    "as is": UCB,
+    "camel case": edited(UCB, "ads_selected", "adsSelected", "total_reward", "TotalReward"),
+    "other names": RENAMED,
+    "no total": edited(UCB, "total_reward = 0\n", "", "    total_reward += reward\n", ""),
+    "no total, but a winner": edited(RENAMED, "toplam = 0\n", "", "    toplam += reward\n", "")
+    + "best = int(np.argmax(tiklamalar))\nprint(best)\n",
+    "guard": HEAD + "if __name__ == '__main__':\n" + indented(LOOP),
+    "local to main": HEAD + "def main():\n" + indented(LOOP + "print(total_reward)\n") + "main()\n",
+    "returned as a tuple": HEAD
+    + "def run():\n"
+    + indented(LOOP + "return ads_selected, total_reward\n")
+    + "picks, score = run()\n",
+    "returned as a dict": HEAD
+    + "def run():\n"
+    + indented(LOOP + "return {'picks': ads_selected, 'score': total_reward}\n")
+    + "result = run()\n",
+    "counted from one": edited(UCB, "append(ad)", "append(ad + 1)"),
+    "an array at the end": UCB + "ads_selected = np.array(ads_selected)\n",
+    "a series at the end": RENAMED + "counts = pd.Series(secilenler).value_counts()\n",
+    "rewards kept too": edited(RENAMED, "toplam = 0", "toplam = 0\nads_rewards = []")
+    + "    ads_rewards.append(reward)\n",
+    "counts called N": edited(UCB, "numbers_of_selections", "N_i", "sums_of_rewards", "R_i"),
+    "counts in a dict": edited(
+        UCB, "selections = [0] * d", "selections = dict.fromkeys(range(d), 0)"
+    ),
+    "random first, same names": RANDOM + UCB,
+    "random last, same names": UCB + RANDOM,
+    "three algorithms": RANDOM + UCB + THOMPSON,
+    "random takes the names": RANDOM + RENAMED,
+    "random under other names": UCB
+    + edited(RANDOM, "ads_selected", "ads_r", "total_reward", "total_r"),
+}
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_right_port_is_the_same_and_a_wrong_one_differs(run, style):
+    assert run(STYLES[style]).verdict == "same"
+    wrong = run(edited(STYLES[style], *WRONG))
+    assert wrong.verdict == "differs"
+    assert (wrong.differing.r, wrong.differing.first_difference.position) == ("ads_selected", 212)
+
+
+def test_guesses_are_shown_and_temporaries_are_not_compared(run):
+    result = run(RENAMED)
+    assert pairs(result) == {
+        "ads_selected": "secilenler",
+        "numbers_of_selections": "tiklamalar",
+        "sums_of_rewards": "oduller",
+        "total_reward": "toplam",
+    }
+    assert all(variable.guessed for variable in result.variables)
+
+
+def test_a_missing_total_is_said(run):
+    assert [name.split()[0] for name in run(STYLES["no total"]).left_out] == ["total_reward"]
+
+
+def verdict_of(attempt):
+    try:
+        return attempt().verdict
+    except RparityError as error:
+        assert "--var" in str(error)
+        return "error"
+
+
+@pytest.mark.parametrize("code", [UCB, RENAMED], ids=["named", "renamed"])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        ("{total} = 0", "{total} = 1"),
+        ("{total} = 0", "{total} = -1"),
+        ("{total} = 0", "{total} = 0.5"),
+        ("{total} += reward", "{total} += 1"),
+        ("{total} += reward", "pass"),
+        ("{total} += reward", "{total} = reward"),
+        ("{total} += reward", "{total} += reward + 1\nsummed = sum({sums})"),
+        ("{total} += reward", "pass\n{total} = sum({sums}) * 2"),
+    ],
+)
+def test_a_wrong_total_is_never_the_same(run, code, fault):
+    names = {"total": "toplam", "sums": "oduller"}
+    names = names if code is RENAMED else {"total": "total_reward", "sums": "sums_of_rewards"}
+    verdict = verdict_of(lambda: run(edited(code, *(text.format(**names) for text in fault))))
+    assert verdict == "differs" or (verdict == "error" and code is RENAMED)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        HEAD + "N = 10000\nd = 10\ndataset = pd.read_csv('x.csv')\n",
+        edited(UCB, "ads_selected = []\n", "", "    ads_selected.append(ad)\n", ""),
+        edited(RENAMED, "secilenler.append(ad)", "secilenler.append(table[n, ad])"),
+        HEAD + "def never_called():\n" + indented(LOOP),
+    ],
+    ids=["inputs alone", "no picks", "rewards for picks", "never run"],
+)
+def test_a_main_result_needs_its_partner(run, code):
+    with pytest.raises(RparityError, match=r"ads_selected.*--var"):
+        run(code)
+
+
+def test_inputs_and_constants_alone_are_an_error(tiny, write):
+    data = write("t.csv", "a,b\n1,2\n3,4\n")
+    port = "import pandas as pd\ndataset = pd.read_csv('t.csv')\nN = 2\nprint(dataset.a.sum())"
+    with pytest.raises(RparityError, match="nothing to compare"):
+        tiny("dataset = read.csv('t.csv')\nN = 2\nprint(sum(dataset$a))", port, data=data)
+
+
+def test_var_decides(run):
+    code = RENAMED + "ads_selected = secilenler[::-1]\ntotal_reward = 3\n"
+    assert run(code).verdict == "differs"
+    result = run(code, variables={"ads_selected": "secilenler"})
+    assert (result.verdict, pairs(result)) == ("same", {"ads_selected": "secilenler"})
+    assert "total_reward (which differs)" in result.left_out
+    with pytest.raises(RparityError, match="no variable picks"):
+        run(code, variables={"ads_selected": "picks"})
+
+
+def test_two_versions_of_one_algorithm_need_a_choice(run):
+    code = UCB + edited(LOOP, *WRONG)
+    with pytest.raises(RparityError, match="--port-lines 1:30 or --port-lines 31:52"):
+        run(code)
+    assert run(code, port_lines=(1, 30)).verdict == "same"
+    assert run(code, port_lines=(31, None)).verdict == "differs"
+
+
+def test_each_algorithm_that_both_files_hold_is_compared(run, write):
+    both = write("both.R", RANDOM_R.read_text() + UCB_R.read_text())
+    assert run(RANDOM + UCB, both).verdict == "same"
+    assert run(edited(RANDOM, "range(d)", "range(d - 1)") + UCB, both).verdict == "differs"
+    assert run(UCB, both).verdict == "same"
+    assert run(RANDOM, both).verdict == "same"
+
+
+@pytest.mark.parametrize("sample_kind", ["Rejection", "Rounding"])
+@pytest.mark.parametrize(
+    ("ref", "code"), [(RANDOM_R, RANDOM), (THOMPSON_R, RANDOM + THOMPSON)], ids="ab"
+)
+def test_random_scripts_share_a_seed(run, ref, code, sample_kind):
+    result = run(code, ref, seed=7, sample_kind=sample_kind)
+    assert (result.verdict, result.seed) == ("same", 7)
+    assert any("routed" in note for note in result.adapted)
+
+
+def test_the_default_seed_is_shown_only_where_it_matters(run):
+    assert run(RANDOM, RANDOM_R).seed == 1
+    assert run(UCB).seed is None
+
+
+def test_the_scripts_own_seeds_count(tiny):
+    r = "set.seed(42)\nx = runif(3)"
+    port = "import numpy as np\n{}\nx = np.random.rand(3)"
+    assert tiny(r, port.format("np.random.seed(42)")).verdict == "same"
+    assert tiny(r, port.format("")).verdict == "same"
+    assert tiny(r, port.format("np.random.seed(0)")).verdict == "differs"
+
+
+def test_r_against_r_takes_no_offset(run):
+    lesson = UCB_R.read_text()
+    assert run(edited(lesson, "ads_selected", "picks"), name="other.R").verdict == "same"
+    assert (
+        run(edited(lesson, "ads_selected, ad)", "ads_selected, ad - 1)"), name="other.R").verdict
+        == "differs"
+    )
+
+
+def test_results_of_an_r_function_in_a_document_against_a_notebook(write, ads):
+    body = short(UCB_R.read_text()).split("hist(")[0]
+    body += "\nlist(picks = ads_selected, total = total_reward)"
+    code = f"ucb <- function() {{\n{body}\n}}\nout <- ucb()"
+    ref = write("lesson.Rmd", f"Text\n\n```{{r}}\n{code}\n```\n")
+
+    def notebook(code):
+        cells = [{"cell_type": "code", "source": x} for x in ("%matplotlib inline", short(code))]
+        return write("port.ipynb", json.dumps({"cells": cells}))
+
+    result = check(ref, notebook(UCB), data=ads)
+    assert result.verdict == "same"
+    assert (
+        pairs(result).items() >= {"out$picks": "ads_selected", "out$total": "total_reward"}.items()
+    )
+    found = check(ref, notebook(edited(UCB, *WRONG)), data=ads).explanation
+    assert (found.variable, found.iteration, found.r_line, found.python_line) == (
+        "delta_i",
+        2,
+        22,
+        18,
+    )
+
+
+@pytest.mark.parametrize(
+    ("r", "python", "verdict"),
+    [
+        ("best = which.max(x); top = x[best]", "best = x.index(max(x)); top = x[best]", "same"),
+        (
+            "best = which.max(x); top = x[best]",
+            "best = x.index(max(x)) + 1; top = x[best - 1]",
+            "same",
+        ),
+        ("best = which.max(x)", "best = x.index(max(x))", "differs"),
+        ("count = sum(x > 2)", "count = sum(v > 2 for v in x) - 1", "differs"),
+        ("n = length(x[x > 0]); last = x[n]", "n = len(x) - 1; last = x[n]", "differs"),
+        (
+            "k = 0; for (v in x) k = k + 1; y = x[k]",
+            "k = -1\nfor v in x: k += 1\ny = x[k]",
+            "differs",
+        ),
+    ],
+)
+def test_offsets_need_evidence(tiny, r, python, verdict):
+    assert tiny(f"x = c(3, 9, 4)\n{r}", f"x = [3, 9, 4]\n{python}").verdict == verdict
+
+
+def test_one_based_is_suggested_and_obeyed(tiny):
+    r, python = "x = c(3, 9, 4)\nbest = which.max(x)", "x = [3, 9, 4]\nbest = x.index(max(x))"
+    assert "--one-based best" in tiny(r, python).hints[0]
+    assert tiny(r, python, one_based=["best"]).verdict == "same"
+    assert tiny(r, python + " + 1", one_based=["best"]).verdict == "differs"
+    with pytest.raises(RparityError, match="--one-based names bets"):
+        tiny(r, python, one_based=["bets"])
+
+
+def test_a_model_is_compared_by_the_parts_that_the_port_has(tiny):
+    r = "x = c(1, 2, 4, 7); y = c(2.5, 3.1, 6.2, 9.9)\nfit = lm(y ~ x)"
+    port = "import numpy as np\nbeta = np.polyfit([1, 2, 4, 7], [2.5, 3.1, 6.2, {}], 1)[::-1]"
+    result = tiny(r, port.format(9.9), tolerance=1e-12)
+    assert result
+    assert pairs(result) == {"fit$coefficients": "beta"}
+    assert "the rest of fit" in result.left_out
+    assert tiny(r, port.format(9.8), tolerance=1e-12).verdict == "differs"
+
+
+@pytest.mark.parametrize(
+    ("python", "verdict"),
+    [
+        ("{'b': [2, 4], 'a': 3}", "same"),
+        ("{'a': 3, 'b': [2, 5]}", "differs"),
+        ("{'a': 3}", "differs"),
+        ("{'a': 3, 'b': [2, 4], 'c': 1}", "differs"),
+    ],
+)
+def test_a_list_is_compared_whole(tiny, python, verdict):
+    assert tiny("x = 1:2\nout = list(a = sum(x), b = x * 2)", f"out = {python}").verdict == verdict
+
+
+def test_a_setting_goes_to_the_scripts_that_assign_it(tiny):
+    r, python = "y = sqrt(9)", "x = int(input())\ny = x ** 0.5"
+    with pytest.raises(RparityError, match="--set"):
+        tiny(r, python)
+    assert "x was set in port.py only" in tiny(r, python, set={"x": 9}).adapted
+    with pytest.raises(RparityError, match="Cannot set z"):
+        tiny(r, python, set={"z": 9})
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text.replace(",", ";"), "semicolons"),
+        (lambda text: text.split("\n", 1)[1], "no header"),
+        (lambda text: "Clicks by ad\n" + text, "title"),
+    ],
+)
+def test_a_misread_file_is_blamed(write, ads, change, cause):
+    data = write("saved.csv", change(ads.read_text()))
+    with pytest.raises(RparityError, match=rf"saved\.csv is no plain CSV.*{cause}"):
+        check(UCB_R, write("port.py", UCB), data=data)
