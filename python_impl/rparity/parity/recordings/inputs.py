@@ -1,0 +1,134 @@
+"""The fingerprint of everything on which a run depends: its options, and the files around it."""
+
+import contextlib
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from rparity.errors import InputError
+from rparity.parity.recordings.document import Document, digest
+from rparity.parity.recordings.places import Places
+from rparity.parity.recordings.results import Result
+from rparity.parity.recordings.values import to_json
+from rparity.runners.files import base_name
+from rparity.runners.options import Options
+from rparity.runners.run import Run
+from rparity.runners.script import as_table
+from rparity.runners.sources import Source
+from rparity.values import from_python
+
+_STRING = re.compile(r"""#.*|"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""")
+_SURVIVES_ABSENCE = re.compile(r"\b(?:file\.exists|try|tryCatch)\b")
+_BUILDS_NAMES = re.compile(r"\b(?:paste0?|sprintf|glue|g?sub)\b")
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,4}$")
+_FILE_NAME = re.compile(r"[\w.-]{1,255}|.{1,250}\.\w+")
+
+
+def key_of(source: Source, options: Options, places: Places) -> Document:
+    tables = [
+        {
+            "name": given.name,
+            "sha256": _of_file(given.path) if given.path else digest(to_json(as_table(table), str)),
+        }
+        for given, table in options.tables()
+    ]
+    values = {name: from_python(options.set[name]) for name in sorted(options.set)}
+    return {
+        "name": source.name,
+        "script": digest(source.code),
+        "data": tables,
+        "set": {name: digest(to_json(x, places.in_value)) for name, x in values.items()},
+        "seed": None if options.seed is None else int(options.seed),
+        "sample_kind": options.sample_kind,
+        "lines": [None if line is None else int(line) for line in options.lines],
+        "skip": sorted(map(int, options.skip)),
+        "resize": {str(old): int(new) for old, new in sorted(options.resize.items())},
+    }
+
+
+class Surroundings:
+    """The files that a script can reach, other than the user's tables."""
+
+    def __init__(self, script: Path, source: Source, options: Options, places: Places) -> None:
+        self.beside = str(script.parent)
+        self.script = str(script)
+        self.places = places
+        self.given = {given.name.lower() for given, _ in options.tables()}
+        self.code = source.code
+        self.strings = {x for x in options.set.values() if isinstance(x, str)}
+        self.folders = [self.beside]
+        self._follow(source.code)
+
+    def _follow(self, code: str) -> None:
+        """Take in the strings of this code, and of the R files that they name."""
+        new = {x or y for x, y in _STRING.findall(code)} - self.strings - {""}
+        self.strings |= new
+        for text in sorted(self.strings):
+            folder = os.path.normpath(os.path.join(self.beside, _as_path(text)))
+            if folder not in self.folders and text.strip("/\\") and os.path.isdir(folder):
+                self.folders.append(folder)
+        for name in sorted(x for x in new if x.lower().endswith(".r")):
+            for path in self._find(name):
+                with contextlib.suppress(OSError):
+                    more = Path(path).read_text("utf-8", "replace")
+                    self.code += more
+                    self._follow(more)
+
+    def that_mattered(self, result: Result) -> dict[str, list[str]]:
+        """Each name on which the result may depend, with the hashes of what it finds."""
+        names = set()
+        reads = result.reads if isinstance(result, Run) else []
+        for read in reads:
+            asked = self.places.restored(self.places.in_path(read.asked))
+            names.add(asked)
+            if read.given is None and read.path and read.path not in self._find(asked):
+                names.add(read.path)
+        # A run reports neither the files that it missed nor, if it fails, those that it read.
+        if not isinstance(result, Run) or _SURVIVES_ABSENCE.search(self.code):
+            names |= {x for x in self.strings if _FILE_NAME.fullmatch(base_name(x))}
+            if _BUILDS_NAMES.search(self.code):
+                names |= {f"*{x[0]}" for x in map(_EXTENSION.search, self.strings) if x}
+        if len(reads) == 1 and reads[0].given is not None:
+            names.discard(reads[0].asked)  # The user's table replaces whatever has that name.
+        marked = (self.places.in_path(x) for x in names if base_name(x).lower() not in self.given)
+        return {name: self.hashes(name) for name in sorted(marked)}
+
+    def hashes(self, name: str) -> list[str]:
+        return [_of_file(path) for path in self._find(self.places.restored(name))]
+
+    def _find(self, name: str) -> list[str]:
+        """Every file that the name may mean, in the order in which a run looks."""
+        if name.startswith("*."):
+            paths = [x for folder in self.folders for x in _entries(folder) if x != self.script]
+            return [x for x in paths if x.lower().endswith(name[1:].lower()) and os.path.isfile(x)]
+        alike = (
+            x for x in _entries(self.beside) if base_name(x).lower() == base_name(name).lower()
+        )
+        for paths in (
+            [os.path.join(folder, _as_path(name)) for folder in self.folders],
+            [os.path.abspath(_as_path(name))],
+            list(alike),
+        ):
+            if found := [os.path.normpath(path) for path in paths if os.path.isfile(path)]:
+                return list(dict.fromkeys(found))
+        return []
+
+
+def _as_path(text: str) -> str:
+    return os.path.expanduser(text.replace("\\", "/"))
+
+
+def _entries(folder: str) -> list[str]:
+    try:
+        return sorted(os.path.join(folder, name) for name in os.listdir(folder))
+    except OSError:
+        return []
+
+
+def _of_file(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None

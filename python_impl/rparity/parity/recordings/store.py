@@ -1,0 +1,119 @@
+"""A folder of recordings: record a run into it, replay one from it, drop those that are unused."""
+
+import contextlib
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from rparity.errors import InputError, RecordingError, ScriptError, WorkerError
+from rparity.parity.recordings import document, results
+from rparity.parity.recordings.inputs import Surroundings, key_of
+from rparity.parity.recordings.places import Places
+from rparity.parity.recordings.results import Result
+from rparity.runners.options import Options
+from rparity.runners.r.install import find_r
+from rparity.runners.r.script import RScript
+from rparity.runners.run import Run
+
+_FILE_NAME = re.compile(r".*-[0-9a-f]{16}(?:-[0-9a-f]{8})?\.json")
+_MISSING_PACKAGE = re.compile("there is no package called|packages are not installed")
+_MOST_COMPARED = 20
+
+
+class Recording:
+    """The recording of one run, whether or not it exists yet."""
+
+    def __init__(self, script: RScript, options: Options, folder: Path, project: Path) -> None:
+        self.script = script
+        self.source = script.source
+        self.options = options
+        self.folder = folder
+        self.places = Places(script.path, self.source.code, project)
+        self.key = key_of(self.source, options, self.places)
+        self.files = Surroundings(script.path, self.source, options, self.places)
+        self.stem = re.sub(r"[^A-Za-z0-9_]+", "_", script.path.stem)[:80]
+        self.name = f"{self.stem}-{document.digest(self.key)[:16]}"
+
+    def record(self) -> tuple[Result, Path]:
+        result = self._run_live()
+        stored = results.stored(result, self.places)
+        if isinstance(result, Run) and result.drew and self.options.seed is None:
+            # A script that seeds itself may draw before that, or take its seed from the clock.
+            again = result.own_seeds and results.stored(self._run_live(), self.places)
+            if again != stored:
+                raise RecordingError(
+                    f"{self.source.name} draws random numbers, and its results change from run to "
+                    "run, so no recording can stand for it. Pass seed=."
+                )
+        r, files = find_r(), self.files.that_mattered(result)
+        variant = f"-{document.digest(files)[:8]}" if files else ""
+        path = self.folder / f"{self.name}{variant}.json"
+        made_by = {"version": r.version, "platform": r.platform}
+        document.save(path, {"r": made_by, "key": self.key, "files": files, **stored})
+        for other in set(self._variants()) - {path}:
+            # An older result that would still replay must not win over this one.
+            with contextlib.suppress(RecordingError):
+                self._restore(other)
+                other.unlink(missing_ok=True)
+        return result, path
+
+    def _run_live(self) -> Result:
+        try:
+            return self.script.run_live(self.options)
+        except (ScriptError, InputError) as error:
+            # These tell of this machine and not of the script, and must not replace a good result.
+            if isinstance(error, WorkerError) or _MISSING_PACKAGE.search(str(error)):
+                raise
+            return error
+
+    def replay(self) -> Result:
+        problem = None
+        for path in self._variants():
+            try:
+                return self._restore(path)
+            except RecordingError as error:
+                problem = error
+        raise problem or RecordingError(self._why_missing())
+
+    def _variants(self) -> list[Path]:
+        """The same script and options may have run beside different files."""
+        return sorted(x for x in self.folder.glob(f"{self.name}*") if _FILE_NAME.fullmatch(x.name))
+
+    def _restore(self, path: Path) -> Result:
+        body = document.load(path)
+        try:
+            if body["key"] != self.key:
+                raise document.damaged(path, "it holds another run than its name says")
+            changed = [x for x, hashes in body["files"].items() if self.files.hashes(x) != hashes]
+            if not changed:
+                return results.restored(body, self.source, self.options, self.places)
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            raise document.damaged(path, f"a part is missing or wrong ({error!r})") from None
+        raise RecordingError(
+            f"The recording of {self.source.name} is stale: "
+            f"{', '.join(map(self.places.restored, changed))} changed, appeared or went missing."
+        )
+
+    def _why_missing(self) -> str:
+        differences: list[list[str]] = []
+        for path in sorted(self.folder.glob(f"{self.stem}-*.json"))[:_MOST_COMPARED]:
+            with contextlib.suppress(RecordingError, KeyError):
+                key = document.load(path)["key"]
+                differences.append([part for part in self.key if key[part] != self.key[part]])
+        missing = f"There is no recording of this run of {self.source.name} in {self.folder}."
+        if differences:
+            nearest = ", ".join(sorted(differences, key=len)[0])
+            return f"{missing} The nearest is stale, or of another run: it differs in {nearest}."
+        return missing
+
+
+def prune(folder: Path, used: Collection[Path]) -> list[Path]:
+    """Delete the sound recordings that are not in `used`, and nothing else."""
+    dropped = []
+    for path in sorted(folder.glob("*.json")):
+        if path not in used and _FILE_NAME.fullmatch(path.name):
+            with contextlib.suppress(RecordingError):
+                document.load(path)
+                path.unlink()
+                dropped.append(path)
+    return dropped

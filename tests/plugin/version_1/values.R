@@ -1,0 +1,17 @@
+source("helper.R")
+dataset <- read.csv("table.csv")
+n <- 1
+picks <- c()
+for (i in 1:n) picks <- c(picks, sample(10, 1))
+doubles <- c(0, -0, NA, NaN, Inf, -Inf, 0.1 + 0.2, 2^-1074, .Machine$double.xmax, NA + 1, 2^53)
+integers <- c(a = 1L, b = NA, c = -.Machine$integer.max)
+logicals <- c(TRUE, NA, FALSE)
+complexes <- complex(real = c(1, NA, NaN), imaginary = c(-0, 2, Inf))
+strings <- c("NA", NA, "", "\u00e9\u4e2d", "\"quoted\"\n\\", "a/b")
+bytes <- rawToChar(as.raw(c(255, 254)))
+raws <- as.raw(c(0, 255))
+levelled <- factor(c("b", NA, "a"), levels = c("b", "a"), ordered = TRUE)
+grid <- matrix(twice(1:4), 2, dimnames = list(rows = c("x", "y"), NULL))
+day <- as.Date("2020-02-29")
+nested <- list(1, attributes = list(NULL, character()), structure(list(), own = "attribute"))
+nothing <- NULL
