@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from rparity.cli import check, common, demo, fuzz
+from rparity.cli import bandit, check, common, demo, doctor, fuzz
 from rparity.errors import RparityError
 
 _ERROR, _INTERRUPTED = 2, 130
@@ -54,7 +54,7 @@ def _message(error: Exception) -> str:
     return f"A fault in rparity itself, in {where.name}, line {where.lineno}: {error!r}"
 
 
-@click.group(cls=_Group, commands=[x.command for x in (demo, check, fuzz)])
+@click.group(cls=_Group, commands=[x.command for x in (demo, bandit, check, fuzz, doctor)])
 @click.version_option(package_name="rparity")
 def main() -> None:
     """Does this Python port do what that R script does? If not, where do they part, and why?"""

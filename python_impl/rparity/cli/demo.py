@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from rparity.cli import common, scripts
+from rparity.cli.bandit import play
 from rparity.resources import shipped
 
 if TYPE_CHECKING:
@@ -87,15 +88,10 @@ def _table(data: str | None, reading: dict[str, Any]) -> tuple[Any, str]:
 def _lesson(policy: str, table: Any, seed: int, sample_kind: Any) -> Lesson:
     import numpy as np
 
-    from rparity import RRandom, RScript, bandits, compare
+    from rparity import RScript, compare
 
     rounds, ads = table.shape
-    python: Any
-    if policy == "ucb":
-        python = bandits.ucb(table)
-    else:
-        port = bandits.thompson if policy == "thompson" else bandits.random_selection
-        python = port(table, rng=RRandom(seed, sample_kind=sample_kind))
+    python = play(policy, table, seed, sample_kind)
     script = RScript(shipped("r_reference") / _LESSONS[policy][1])
     r = script.run(data=table, set={"N": rounds, "d": ads}, seed=seed, sample_kind=sample_kind)
     picks = np.atleast_1d(r["ads_selected"]).astype(int) - 1, python.ads_selected
