@@ -15,6 +15,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 _BAR_WIDTH, _MAX_BARS = 40, 20
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+report_option = click.option(
+    "--report", metavar="FILE.html", help="Also write the result as a page."
+)
 seed_option = click.option(
     "--seed", type=int, default=1, show_default=True, help="As in R's set.seed()."
 )

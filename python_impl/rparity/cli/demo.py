@@ -36,7 +36,7 @@ class Lesson(NamedTuple):
 @common.table_options
 @common.seed_option
 @common.sample_kind_option
-@scripts.report_option
+@common.report_option
 @common.json_option
 def command(
     data: str | None, seed: int, sample_kind: str, report: str | None, as_json: bool, **reading: Any

@@ -70,9 +70,6 @@ def _repeated(*names: str, metavar: str, help: str, **more: Any) -> Callable[[Co
     return click.option(*names, multiple=True, metavar=metavar, help=help, **more)
 
 
-report_option = click.option(
-    "--report", metavar="FILE.html", help="Also write the result as a page."
-)
 resize_option = _repeated(
     "--resize",
     metavar="OLD=NEW",
@@ -132,7 +129,7 @@ _OPTIONS = [
         show_default=True,
         help="For each run of a script.",
     ),
-    report_option,
+    common.report_option,
     common.json_option,
 ]
 

@@ -81,11 +81,15 @@ def settle(sides: Sides, selection: Selection) -> Outcome:
     try:
         outcome = _by_sections(sides, selection)
     except ScriptError as error:
-        blame = "" if isinstance(error, WorkerError) else _blame_data(sides[0])
-        raise type(error)(f"{error}{blame}", error.line) from None
+        advice = "" if isinstance(error, WorkerError) else _way_out(error, sides)
+        raise type(error)(f"{error}{advice}", error.line) from None
     comparison = outcome.comparison
     comparison.adapted[:0] = notes
     for run, side in zip(comparison.runs, sides, strict=True):
+        first, last = side.options.lines
+        chosen = [f"the statement at line {line}" for line in side.options.skip]
+        chosen += [f"what lies outside lines {first or ''}:{last or ''}"] * bool(first or last)
+        comparison.left_out += [f"{what} of {run.source.name}" for what in chosen]
         if changes := [f"{old} to {side.options.resize[old]}" for old in run.resized]:
             comparison.adapted.append(f"{run.source.name}: sizes changed, {' and '.join(changes)}")
     shapes = [{x.given: x.shape for x in run.reads if x.shape} for run in comparison.runs]
@@ -119,6 +123,17 @@ def _share_out_settings(sides: Sides) -> tuple[Sides, list[str]]:
         for side, names in zip(sides, assigned, strict=True)
     )
     return (reference, port), notes
+
+
+def _way_out(error: ScriptError, sides: Sides) -> str:
+    blame = _blame_data(sides[0])
+    if blame or not error.line or " --" in str(error).split("\n")[0]:
+        return blame
+    side = "port" if str(error).startswith(f"{sides[1].script.path.name} ") else "ref"
+    return (
+        f"\nIf the results do not need that statement, add --{side}-skip {error.line}; "
+        f"to stop before it, --{side}-lines :{error.line - 1}."
+    )
 
 
 def _blame_data(side: Side) -> str:

@@ -80,7 +80,8 @@ def _from_parting(parting: Parting, r: Traced, python: Traced) -> Explanation:
         element = ""
         if parting.element is not None and len(event.values) > 1:
             element = f" (element {parting.element + 1} of {len(event.values)})"
-        place = side.place(event.site, _number(value) + element)
+        counting = f" (counted from {int(side is r)})" * parting.offset
+        place = side.place(event.site, _number(value) + element + counting)
         if event not in parting.state[len(places)].get(parting.key, ()):
             place = place._replace(value=f"{place.value}, unchanged in this iteration")
         places.append(place)

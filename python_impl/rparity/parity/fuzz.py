@@ -28,6 +28,7 @@ from rparity.parity.sides import ScriptLike, Sides, run_both
 # A precision bug shows on one full-length table in ten, and a plain one on most small tables.
 _SMALL_PER_FULL = 3
 _SHRINK_SHARE = 0.5
+_OWN = "of your own"
 
 
 def search(
@@ -59,6 +60,12 @@ def search(
             progress(time.monotonic() - started)
             if time.monotonic() - started > budget:
                 break
+        if fuzzer.own_table_differs and not failing:
+            failing = fuzzer.original
+            if not fuzzer.differs(failing, _OWN):
+                raise RparityError(
+                    "The scripts differ on --data itself. Run `rparity check` first."
+                )
         if failing:
             deadline = time.monotonic() + max(budget * _SHRINK_SHARE, 10)
             shrinker = Shrinker(failing, fuzzer.still_fails(), deadline)
@@ -119,7 +126,7 @@ class _Fuzzer:
             for number, drawn in enumerate(_draw(self.original, self.result.seed, batch)):
                 early = not batch and number < 8
                 if not batch and number == 8 and self.own_table_differs:
-                    yield "your own", self.original
+                    yield _OWN, self.original
                 for case in drawn:
                     is_full = case.kind == generate.FULL
                     if (not is_full) if early else (is_full or not number % _SMALL_PER_FULL):

@@ -24,6 +24,7 @@ class Parting(NamedTuple):
     element: int | None  # Which element of a vector, from 0.
     gap: float
     state: tuple[Iteration, Iteration]
+    offset: int
 
 
 class Lockstep:
@@ -68,7 +69,7 @@ class Lockstep:
                     continue
                 events = [[carried[key]] for carried in self.carried]
             if found := self.compare(key, events[0], events[1]):
-                yield Parting(number, key, *found, state)
+                yield Parting(number, key, *found, state, self.offsets[key])
 
     def facts(self, place: int, site: Site) -> tuple[bool, bool]:
         """Whether the site assigns a literal, and whether its variable is carried along."""

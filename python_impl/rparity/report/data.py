@@ -9,7 +9,7 @@ from rparity.report import view
 def as_data(result: Comparison | FuzzResult) -> dict[str, Any]:
     if isinstance(result, Comparison):
         return _comparison(result)
-    found = _comparison(result.comparison) if result.comparison else {}
+    found = _comparison(result.comparison) if result.comparison is not None else {}
     found |= {
         "verdict": result.verdict,
         "seed": result.seed,

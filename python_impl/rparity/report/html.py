@@ -30,7 +30,7 @@ class Line(NamedTuple):
 def page_of(result: Comparison | FuzzResult) -> str:
     if isinstance(result, Comparison):
         return page(result.verdict, view.headline(result), [Part("", result)])
-    parts = [Part("", result.comparison)] if result.comparison else []
+    parts = [Part("", result.comparison)] if result.comparison is not None else []
     notes = [f"Tried: {view.fuzz_tally(result)}", *view.fuzz_adapted(result)[: len(result.resized)]]
     command = ""
     if failure := result.failure:

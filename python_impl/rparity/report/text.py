@@ -28,9 +28,9 @@ def _comparison(comparison: Comparison) -> list[list[str]]:
 
 def _findings(comparison: Comparison) -> list[list[str]]:
     blocks = [_variables(comparison)]
-    if (variable := comparison.differing) and variable.first_difference:
+    if variable := comparison.differing:
         block = [f"First difference: {view.first_difference(variable, comparison)}"]
-        if context := view.context(variable.first_difference):
+        if context := view.context(variable):
             block += _context(context, view.labels(comparison))
         blocks.append(block)
     if comparison.explanation:
@@ -58,7 +58,8 @@ def _variables(comparison: Comparison) -> list[str]:
 
 def _context(context: view.Context, labels: tuple[str, str]) -> list[str]:
     marks = ["^" if place == context.at else "" for place in range(len(context.r))]
-    rows = [("position", context.positions), (labels[0], context.r), (labels[1], context.python)]
+    port = labels[1] + "+1" * context.shifted
+    rows = [("position", context.positions), (labels[0], context.r), (port, context.python)]
     widths = [max(map(len, column)) for column in zip(*(row for _, row in rows), strict=True)]
     return [
         (f"  {label:8}" + "".join(f"  {x:>{w}}" for x, w in zip(row, widths, strict=True))).rstrip()
@@ -121,11 +122,11 @@ def _fuzz(result: FuzzResult) -> list[list[str]]:
     notes = _wrapped("Tried", view.fuzz_tally(result))
     if failure and failure.crash:
         blocks.append([f"R finishes, and the port does not: {failure.crash}"])
-    elif failure and comparison:
+    elif failure and comparison is not None:
         blocks += _findings(comparison)
-    elif comparison:
+    elif comparison is not None:
         rows = [view.row(variable, comparison) for variable in comparison.variables]
         notes += _wrapped("Compared", ", ".join(row.names for row in rows))
     notes += _listed("Adapted", view.fuzz_adapted(result))
-    blocks.append(notes + (_left_out(comparison) if comparison else []))
+    blocks.append(notes + (_left_out(comparison) if comparison is not None else []))
     return blocks + ([[view.saved(failure), f"  {failure.replay}"]] if failure else [])

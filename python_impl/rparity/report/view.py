@@ -3,6 +3,8 @@
 import os
 from typing import NamedTuple
 
+import numpy as np
+
 from rparity.parity import cells
 from rparity.parity.model import (
     Comparison,
@@ -16,6 +18,7 @@ from rparity.parity.model import (
 )
 from rparity.runners.files import base_name
 from rparity.runners.run import Run
+from rparity.values.model import NA_REAL, RValue
 
 _NEIGHBOURS = 3
 _ROW_WIDTH = 72
@@ -35,6 +38,7 @@ class Context(NamedTuple):
     r: list[str]
     python: list[str]
     at: int
+    shifted: bool
 
 
 def labels(comparison: Comparison) -> tuple[str, str]:
@@ -78,18 +82,23 @@ def first_difference(variable: Variable, comparison: Comparison) -> str:
     difference = variable.first_difference
     assert difference is not None
     text = f"{variable.r}{difference.path}: {sides(difference, comparison)}"
-    if variable.match.offset and difference.what == "value" and isinstance(difference.r, int):
-        text += f" (the same would be {difference.r - variable.match.offset})"
+    if variable.match.offset and difference.what == "value" and isinstance(difference.python, int):
+        text += f" ({difference.python + 1} when counted from 1)"
     if difference.vectors and difference.what != "shape":
         lengths = [len(vector) for vector in difference.vectors]
         text += f"; lengths {lengths[0]:,} and {lengths[1]:,}" * (lengths[0] != lengths[1])
     return text
 
 
-def context(difference: Difference) -> Context | None:
-    if not difference.vectors or difference.what == "shape":
+def context(variable: Variable) -> Context | None:
+    """Positions that count from 0 are shown counted from 1, so that the same ones look it."""
+    difference = variable.first_difference
+    if not difference or not difference.vectors or difference.what == "shape":
         return None
     r, python = difference.vectors
+    shifted = bool(variable.match.offset) and python.is_number
+    if shifted:
+        python = RValue("double", np.where(python.missing(), NA_REAL, python.data + 1))
     at, longest = difference.position - 1, max(len(r), len(python))
     for reach in range(_NEIGHBOURS, -1, -1):
         places = range(max(at - reach, 0), min(at + reach + 1, longest))
@@ -98,7 +107,7 @@ def context(difference: Difference) -> Context | None:
             break
     if len(places) < 2:
         return None
-    return Context([str(place + 1) for place in places], left, right, at - places.start)
+    return Context([str(place + 1) for place in places], left, right, at - places.start, shifted)
 
 
 def cause(explanation: Explanation) -> str:
@@ -145,7 +154,11 @@ def fuzz_adapted(result: FuzzResult) -> list[str]:
         f"{name}: its hard-coded {' and '.join(map(str, sizes))} followed each table's size"
         for name, sizes in result.resized.items()
     ]
-    return resized + result.adapted + (result.comparison.adapted if result.comparison else [])
+    return (
+        resized
+        + result.adapted
+        + (result.comparison.adapted if result.comparison is not None else [])
+    )
 
 
 def saved(failure: Failure) -> str:
