@@ -1,0 +1,56 @@
+"""Write the examples' tables: `python examples/make_tables.py [FOLDER]`.
+
+The draws come from RRandom because numpy's generators may change between its releases.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from rparity import RRandom
+
+
+def whole(values, step=1):
+    return np.rint(values / step).astype(int) * step
+
+
+def customers(rng, n=30):
+    table = pd.DataFrame(
+        {
+            "Country": rng.sample(["Portugal", "Italy", "Norway"], n, replace=True),
+            "Age": pd.array(whole(rng.runif(n, 21, 64)), dtype="Int64"),
+            "Salary": pd.array(whole(rng.rnorm(n, 58000, 12000), 100), dtype="Int64"),
+            "Purchased": rng.sample(["No", "Yes"], n, replace=True),
+        }
+    )
+    for column in ("Age", "Salary"):
+        table.loc[rng.sample(n, 3) - 1, column] = pd.NA
+    return table
+
+
+def salaries(rng, n=30):
+    years = np.sort(whole(rng.runif(n, 10, 120))) / 10
+    salary = whole(27000 + 8800 * years + rng.rnorm(n, 0, 5000))
+    return pd.DataFrame({"YearsExperience": years, "Salary": salary})
+
+
+def visitors(rng, n=120):
+    age = whole(rng.runif(n, 18, 60))
+    salary = whole(rng.runif(n, 15000, 150000), 1000)
+    interest = 0.2 * (age - 42) + (salary - 80000) / 30000 + rng.rnorm(n, 0, 1.7)
+    return pd.DataFrame({"Age": age, "Salary": salary, "Purchased": (interest > 0).astype(int)})
+
+
+TABLES = {
+    "preprocessing/customers.csv": customers,
+    "linear_regression/salaries.csv": salaries,
+    "logistic_regression/visitors.csv": visitors,
+}
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
+    for name, make in TABLES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        make(RRandom(1)).to_csv(folder / name, index=False, lineterminator="\n")
