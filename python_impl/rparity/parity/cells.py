@@ -10,18 +10,17 @@ from rparity.values import RValue
 from rparity.values.model import NA_REAL, Array, objects
 from rparity.values.to_python import SECONDS
 
-_FAMILIES = {"character": "text", "logical": "logical", "raw": "bytes", "list": "list"}
+_FAMILIES = dict.fromkeys(("integer", "double", "complex"), "number")
+_FAMILIES |= {"character": "text", "raw": "bytes"}
+_CLASSES = {"factor": "factor", "Date": "date", "POSIXct": "date", "difftime": "duration"}
 
 
 def family(value: RValue) -> str:
     """Values of two families are never the same. Integers and doubles are both numbers."""
-    if value.inherits("factor"):
-        return "factor"
-    if value.inherits("Date") or value.inherits("POSIXct"):
-        return "date"
-    if value.inherits("difftime"):
-        return "duration"
-    return "number" if value.is_number else _FAMILIES.get(value.kind, value.kind)
+    for name in value.texts("class") or ():
+        if name in _CLASSES:
+            return _CLASSES[name]
+    return _FAMILIES.get(value.kind, value.kind)
 
 
 def numbers(value: RValue) -> Array:
@@ -69,6 +68,8 @@ def unequal(r: RValue, python: RValue, offset: int) -> Array:
     if right.dtype == np.int64 and left.dtype.kind == "f":
         # Beyond 2^53, several integers round to one double.
         found |= (left - offset).astype(np.int64) != right
+    if left.dtype.kind in "fc" and right.dtype.kind in "fc" and not np.isnan(left).any():
+        return found
     r_missing, python_missing = r.missing()[:size], python.missing()[:size]
     if found.any():
         found &= ~((left != left) & (right != right))
@@ -81,8 +82,9 @@ def unequal(r: RValue, python: RValue, offset: int) -> Array:
 
 @np.errstate(all="ignore")
 def relative_gaps(r: Array, python: Array) -> Array:
-    gaps = np.abs(python - r) / np.abs(r)
-    return np.where(np.isnan(gaps), np.inf, gaps)
+    gaps: Array = np.abs((python - r) / r)
+    gaps[np.isnan(gaps)] = np.inf
+    return gaps
 
 
 def ulps(first: float, second: float) -> int:

@@ -3,7 +3,7 @@
 import math
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from rparity.values.model import Array
 
 _NEAR_MISS = 1e-6
 # A pattern in fewer values than this may be chance.
-_ENOUGH = 4
+_ENOUGH = 3
 _FINDS_POSITIONS = re.compile(r"which|order|match|max\.col")
 
 
@@ -61,7 +61,8 @@ def patterns(r: RValue, python: RValue, offset: int, lengths: set[int]) -> list[
         return ["These are the same values in another order."] if reordered else []
     if not all(cells.family(x) == "number" and x.kind != "complex" for x in (r, python)):
         return []
-    left, right = cells.numbers(r) - offset, cells.numbers(python)
+    left, right = cells.numbers(r), cells.numbers(python)
+    left = left - offset if offset else left
     if len(r.shape) == 2 and r.shape == python.shape[::-1]:
         flipped = right.reshape(python.shape, order="F").T.ravel("F")
         if _equal(left, flipped):
@@ -74,12 +75,17 @@ def patterns(r: RValue, python: RValue, offset: int, lengths: set[int]) -> list[
     return [hint] if (hint := next(found, None)) else []
 
 
+def _throughout(left: Array, right: Array, holds: Callable[[Array, Array], Array]) -> bool:
+    """Most patterns fail at once, which spares the rest of a long vector."""
+    return all(holds(left[:end], right[:end]).all() for end in (100, None))
+
+
 def _equal(left: Array, right: Array) -> bool:
-    return np.array_equal(left, right, equal_nan=True)
+    return _throughout(left, right, lambda a, b: (a == b) | ((a != a) & (b != b)))
 
 
 def _varies(values: Array) -> bool:
-    return len(values) >= _ENOUGH - 1 and bool(np.any(values != values[0]))
+    return len(values) >= _ENOUGH and bool(np.any(values != values[0]))
 
 
 def _other_length(left: Array, right: Array) -> Iterator[str]:
@@ -95,43 +101,42 @@ def _other_length(left: Array, right: Array) -> Iterator[str]:
 def _same_length(left: Array, right: Array, lengths: set[int]) -> Iterator[str]:
     if _equal(left, right):
         return
-    if narrow := narrow_type(left, right):
+    if narrow := _narrow_type(left, right):
         yield f"Python's values are R's, rounded to {narrow}."
     for shift in (1, 2):
         for first, second, way in ((left, right, "later"), (right, left, "earlier")):
-            if _varies(first[:-shift]) and _equal(first[:-shift], second[shift:]):
+            if _equal(first[:-shift], second[shift:]) and _varies(first[:-shift]):
                 yield f"Python's sequence is R's, shifted {shift} {way}."
-    ratios = right[left != 0] / left[left != 0]
-    constant = (
-        len(ratios) and np.all(right[left == 0] == 0) and np.ptp(ratios) <= 1e-12 * abs(ratios[0])
-    )
-    for n in sorted(lengths) if constant else ():
-        for power, formula in ((1, "{}"), (0.5, "sqrt({})")):
-            for top, bottom in ((n, n - 1), (n - 1, n)):
-                chance = len(ratios) < 2 and (n < 3 or float(left[left != 0][0]).is_integer())
-                if not chance and math.isclose(ratios[0], (top / bottom) ** power, rel_tol=1e-12):
-                    ratio = formula.format(f"{top}/{bottom}")
+    at = int(np.argmax(left != 0))
+    ratio, step = right[at] / left[at], right[at] - left[at]
+    scaled = _throughout(left, right, lambda a, b: np.abs(a * ratio - b) <= 1e-12 * np.abs(b))
+    # One small whole number is another's times n/(n - 1) all too easily.
+    if scaled and (len(left) > 1 or not float(left[at]).is_integer()):
+        yield from _divisors(ratio, lengths)
+    if not _varies(left):
+        return
+    if step and _throughout(left, right, lambda a, b: np.abs(b - a - step) <= 1e-12 * abs(step)):
+        yield f"Python's values are R's {'plus' if step > 0 else 'minus'} {abs(step):.12g}."
+    if scaled and abs(ratio - 1) > 1e-9 and _varies(left[left != 0]):
+        yield f"Python's values are R's times {ratio:.12g}."
+    if np.fmax.reduce(left) == np.fmax.reduce(right) and _equal(np.sort(left), np.sort(right)):
+        yield "These are the same values in another order."
+
+
+def _divisors(ratio: float, lengths: set[int]) -> Iterator[str]:
+    for n in sorted(lengths - {2}):
+        for top, bottom in ((n, n - 1), (n - 1, n)):
+            for power, formula in ((1, f"{top}/{bottom}"), (0.5, f"sqrt({top}/{bottom})")):
+                if math.isclose(ratio, (top / bottom) ** power, rel_tol=1e-12):
                     yield (
-                        f"Python's is R's times {ratio}: one divides by n and the other by n - 1. "
-                        "R's var, sd and scale take n - 1, which is ddof=1 in numpy."
+                        f"Python's is R's times {formula}: one divides by n and the other by "
+                        "n - 1. R's var, sd and scale take n - 1, which is ddof=1 in numpy."
                     )
-    if _varies(left):
-        steps = right - left
-        if np.ptp(steps) <= 1e-12 * abs(steps[0]):
-            sign = "plus" if steps[0] > 0 else "minus"
-            yield f"Python's values are R's {sign} {abs(steps[0]):.12g}."
-        if constant and abs(ratios[0] - 1) > 1e-9 and len(set(left[left != 0].tolist())) > 1:
-            yield f"Python's values are R's times {ratios[0]:.12g}."
-        if _equal(np.sort(left), np.sort(right)):
-            yield "These are the same values in another order."
 
 
-@np.errstate(all="ignore")
-def narrow_type(left: Array, right: Array) -> str | None:
-    """The narrow float type to which `right` is `left` rounded, if there is one."""
-    fractional = bool(np.any(right != np.floor(right))) or np.max(np.abs(left), initial=0) > 2**24
+def _narrow_type(left: Array, right: Array) -> str | None:
     for dtype in (np.float32, np.float16):
-        if fractional and _equal(left.astype(dtype).astype(float), right):
+        if _throughout(left, right, lambda a, b: a.astype(dtype) == b):  # noqa: B023
             # A short binary fraction such as 0.5 is also what plain rounding gives.
             return dtype.__name__ if np.any(right != right.round(4)) else None
     return None

@@ -163,10 +163,10 @@ class _Walk:
             self.gap = np.inf
             return places
         left, right = (cells.numbers(layout.part(x, places)) for x in (r, python))
+        gaps = cells.relative_gaps(left - self.offset if self.offset else left, right)
         # An integer that no double equals is still a little apart from the nearest.
-        gaps = np.maximum(cells.relative_gaps(left - self.offset, right), 2.0**-64)
-        self.gap = max(self.gap, float(gaps.max()))
-        return np.asarray(places[gaps > self.tolerance])
+        self.gap = max(self.gap, float(gaps.max()), 2.0**-64)
+        return np.asarray(places[gaps > self.tolerance]) if self.tolerance else places
 
     def difference(self, r: RValue, python: RValue, path: str, places: Array) -> Difference:
         at = int(places[0]) if len(places) else min(len(r), len(python))
