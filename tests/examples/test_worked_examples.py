@@ -93,11 +93,7 @@ def test_preprocessing_with_alphabetical_levels_is_caught(check):
 class TestLinearRegression:
     @pytest.fixture
     def linear(self, check):
-        options = {
-            "variables": ["training_set", "test_set", "y_pred"],
-            "tolerance": {"y_pred": 1e-12},
-        }
-        return lambda edits=None: check("linear_regression", edits, **options)
+        return lambda edits=None: check("linear_regression", edits, tolerance={"y_pred": 1e-12})
 
     def test_the_sets_are_exact_and_the_predictions_close(self, linear):
         result = linear()
@@ -107,7 +103,7 @@ class TestLinearRegression:
     def test_a_split_that_ignores_catools_is_caught(self, linear):
         split = 'rlike.sample_split(dataset["Salary"], 2 / 3, rng=RRandom(123))'
         result = linear({split: "RRandom(123).runif(len(dataset)) < 2 / 3"})
-        assert having("differs", result) == {"training_set", "test_set", "y_pred"}
+        assert having("differs", result) == {"split", "training_set", "test_set", "y_pred"}
 
     def test_fitting_on_every_row_is_caught(self, linear):
         assert having("differs", linear({"training_set[": "dataset["})) == {"y_pred"}

@@ -182,3 +182,15 @@ def test_tracing_runs_only_after_a_difference_and_changes_no_result(run, tmp_pat
     wrong = edited(EPIDEMIC, "round(", "int(")
     traced, plain = (run(EPIDEMIC_R, wrong, explain=explain) for explain in (True, False))
     assert list(traced.runs[1]["outbreak"]) == list(plain.runs[1]["outbreak"])
+
+
+def test_a_table_that_is_changed_in_place(run):
+    r = "t = read.csv('points.csv')\nt$x = t$x * 2\nt$y = t$y + 1\nt$x = t$x - t$y"
+    python = """
+        import pandas as pd
+        t = pd.read_csv('points.csv')
+        t['x'] = t['x'] * 2
+        t['y'] = t['y'] + 2
+        t['x'] = t['x'] - t['y']"""
+    found = run(r, python).explanation
+    assert (found.r_line, found.python_line, found.r.path) == (3, 4, "$y[1]")

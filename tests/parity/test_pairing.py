@@ -246,6 +246,7 @@ def test_results_of_an_r_function_in_a_document_against_a_notebook(write, ads):
             "best = x.index(max(x)) + 1; top = x[best - 1]",
             "same",
         ),
+        ("best = which.max(x); top = x[best]", "best = x.index(4); top = max(x)", "differs"),
         ("best = which.max(x)", "best = x.index(max(x))", "differs"),
         ("count = sum(x > 2)", "count = sum(v > 2 for v in x) - 1", "differs"),
         ("n = length(x[x > 0]); last = x[n]", "n = len(x) - 1; last = x[n]", "differs"),
@@ -313,3 +314,18 @@ def test_a_misread_file_is_blamed(write, ads, change, cause):
     data = write("saved.csv", change(ads.read_text()))
     with pytest.raises(RparityError, match=rf"saved\.csv is no plain CSV.*{cause}"):
         check(UCB_R, write("port.py", UCB), data=data)
+
+
+def test_a_step_that_is_nearly_right_is_not_passed_over(tiny):
+    r = "x = c(-2, -1, 0.5, 3)\nprob = 1 / (1 + exp(-x))\nclass = as.numeric(prob > 0.5)"
+    port = """
+        import math
+        p = [1 / (1 + math.exp(-{} * x)) for x in (-2, -1, 0.5, 3)]
+        labels = [int(value > 0.5) for value in p]"""
+    assert tiny(r, port.format(1)).verdict == "same"
+    assert verdict_of(lambda: tiny(r, port.format(1.01))) == "error"
+
+
+def test_what_is_only_printed_is_said_to_be_left_out(tiny):
+    result = tiny("x = sqrt(1:2)\nprint(x)\nprint(mean(x))\nsd(x)", "x = [1, 2**0.5]")
+    assert result.left_out == ["what ref.R only prints (line 3, 4)"]

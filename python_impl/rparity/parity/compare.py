@@ -8,7 +8,7 @@ from rparity.parity import cells
 from rparity.parity.hints import hints_for
 from rparity.parity.model import Comparison, Variable
 from rparity.parity.pairing import Pairing
-from rparity.parity.results import in_model
+from rparity.parity.results import in_model, printed_lines
 from rparity.parity.selection import Selection, Tolerance, Variables
 from rparity.runners.run import Run
 from rparity.runners.script import Script
@@ -53,6 +53,9 @@ def compare_runs(reference: Run, port: Run, selection: Selection) -> tuple[Compa
     selection.check_names(entry for pair in pairs for entry in (pair.r, pair.python))
     variables = [Variable(x.r.name, x.python.name, x.match, x.r.value, x.guessed) for x in pairs]
     comparison = Comparison(variables, (reference, port), left_out=_left_out(pairing))
+    if port.source.code and (lines := printed_lines(reference)):
+        shown = ", ".join(map(str, lines[:8])) + " ..." * (len(lines) > 8)
+        comparison.left_out.insert(0, f"what {reference.source.name} only prints (line {shown})")
     comparison.adapted = [*reference.adapted, *port.adapted]
     if differing := next((pair for pair in pairs if pair.match.verdict == "differs"), None):
         comparison.hints = hints_for(differing, reference, port)
@@ -70,6 +73,16 @@ def _left_out(pairing: Pairing) -> list[str]:
             found[f"{r.name} (which differs)"] = None
         else:
             found[f"{r.name} ({cells.summary(r.value)})"] = None
+    used = {member for pair in pairing.pairs for member in pair.python.lineage()}
+    spare = [
+        x.name
+        for x in pairing.python_top
+        if x.role.kind == "result" and x not in used and not x.local
+    ]
+    if found and spare:
+        found[f"and in {pairing.scripts[1]}: {', '.join(spare[:6])}{' ...' * (len(spare) > 6)}"] = (
+            None
+        )
     return list(found)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rparity.parity import layout
-from rparity.parity.matching import Uncomparable, match
+from rparity.parity.matching import is_copy
 from rparity.runners.outline import FIELD
 from rparity.runners.roles import Role
 from rparity.runners.run import Run
@@ -125,7 +125,7 @@ def _inherit(entry: Entry, everything: list[Entry]) -> None:
         and other is not entry
         and (other.role.built or other.role.index or other.origin or other.local)
         and entry not in _ancestry(other)
-        and _is_copy(entry.value, other.value)
+        and is_copy(entry.value, other.value)
     ]
     origins = [other for other in origins if other.key == entry.key] or origins
     if not origins:
@@ -146,10 +146,3 @@ def _ancestry(entry: Entry) -> Iterator[Entry]:
     while entry.origin:
         entry = entry.origin
         yield entry
-
-
-def _is_copy(value: RValue, other: RValue) -> bool:
-    try:
-        return len(value) == len(other) and match(value, other).verdict == "same"
-    except Uncomparable:
-        return False

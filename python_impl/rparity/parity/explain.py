@@ -3,10 +3,10 @@
 import math
 import re
 import time
+from collections.abc import Iterator
 
 import numpy as np
 
-from rparity.errors import RparityError
 from rparity.parity import cells, hints
 from rparity.parity.draws import first_differing_draw
 from rparity.parity.entries import plain_name
@@ -33,9 +33,11 @@ def add_explanation(comparison: Comparison, pairing: Pairing, sides: Sides) -> N
     try:
         r = Traced(sides[0], comparison.runs[0], pair.r, own)
         python = Traced(sides[1], comparison.runs[1], pair.python, aliases)
+        # What ends up the same caused nothing, whatever steps each side took.
+        r.settled = {plain_name(x.r.key) for x in pairing.pairs if not x.match.difference}
         floor = max(pairing.selection.tolerance.values(), default=0.0)
         comparison.explanation = _explain(comparison, pair, r, python, floor)
-    except RparityError as error:
+    except Exception as error:  # The verdict stands, with or without its cause.
         comparison.left_out.append(f"the cause, since tracing failed: {error}")
         return
     comparison.hints = list(dict.fromkeys([*_narrow_types(r, python), *comparison.hints]))
@@ -44,30 +46,40 @@ def add_explanation(comparison: Comparison, pairing: Pairing, sides: Sides) -> N
 def _explain(
     comparison: Comparison, pair: Pair, r: Traced, python: Traced, floor: float
 ) -> Explanation:
-    found = None
     looped = bool(r.main_loops and python.main_loops)
-    if looped:
-        early = first_differing(r, python, before_loop=True, floor=max(floor, ROUNDING))
-        found = early and _from_snapshots(early, r, python, comparison)
-    if looped and not found:
-        difference = pair.match.difference
-        last = difference.position if difference and pair.r.role.built == "collected" else math.inf
-        lockstep = Lockstep(r, python, across=r.run.language != python.run.language, floor=floor)
-        # A loop may fill its result out of step with its iterations, so allow for some more.
-        parting = lockstep.first_parting(2 * last + 100, time.monotonic() + r.side.options.timeout)
-        found = parting and _from_parting(parting, r, python)
-    for tolerance in (max(floor, ROUNDING), floor) if not found else ():
-        r.to_the_end()
-        python.to_the_end()
-        if late := first_differing(r, python, before_loop=False, floor=tolerance):
-            found = _from_snapshots(late, r, python, comparison)
-            break
+    r.start(looped=looped)
+    python.start(looped=looped)
+    found = None
+    match next(filter(None, _suspects(pair, r, python, floor)), None):
+        case Parting() as parting:
+            found = _from_parting(parting, r, python)
+        case tuple() as steps:
+            found = _from_snapshots(steps, r, python, comparison)
     draw = first_differing_draw(r, python)
     if draw and (not found or _follows_from(found, draw.iteration, draw.r)):
         return Explanation(draw.iteration, draw.r, draw.python, draw)
     found = found or _from_results(pair, r, python)
     found.draw = draw
     return found
+
+
+def _suspects(
+    pair: Pair, r: Traced, python: Traced, floor: float
+) -> Iterator[Parting | Found | None]:
+    """Before the loop, in it, and after it. Differences of rounding alone come last."""
+    lockstep = Lockstep(r, python, across=r.run.language != python.run.language, floor=floor)
+    if r.main_loops:
+        yield first_differing(r, python, before_loop=True, floor=lockstep.floor)
+        difference = pair.match.difference
+        last = difference.position if difference and pair.r.role.built == "collected" else math.inf
+        # A loop may fill its result out of step with its iterations, so allow for some more.
+        yield lockstep.first_parting(2 * last + 100, time.monotonic() + r.side.options.timeout)
+    r.to_the_end()
+    python.to_the_end()
+    yield first_differing(r, python, before_loop=False, floor=lockstep.floor)
+    yield first_differing(r, python, before_loop=True, floor=floor)
+    yield lockstep.rounding
+    yield first_differing(r, python, before_loop=False, floor=floor)
 
 
 def _follows_from(found: Explanation, iteration: int | None, drawn: Place) -> bool:
@@ -122,14 +134,15 @@ def _from_snapshots(found: Found, r: Traced, python: Traced, comparison: Compari
         values = [cells.text(vector, difference.position - 1) for vector in difference.vectors]
     if difference.vectors:
         comparison.hints[:0] = hints.patterns(*difference.vectors, match.offset, hints.sizes(r.run))
-    where = f" (in {left.site.name}{difference.path})" if difference.path else ""
     if r.role(left.site).kind == "input" and any(
         x.startswith(("read", "fread")) for x in left.site.calls
     ):
         comparison.hints.insert(0, _parsed_differently(left.value, right.value, match.gap))
-    return Explanation(
-        None, r.place(left.site, values[0] + where), python.place(right.site, values[1])
+    first, second = (
+        side.place(step.site, value)._replace(path=step.column + difference.path)
+        for side, step, value in zip((r, python), (left, right), values, strict=True)
     )
+    return Explanation(None, first, second)
 
 
 def _parsed_differently(r: RValue, python: RValue, gap: float) -> str:

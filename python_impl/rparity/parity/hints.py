@@ -29,7 +29,7 @@ def hints_for(pair: Pair, reference: Run, port: Run) -> list[str]:
         if _counts_from_one(pair, r, python):
             flag = f"--one-based {shlex.quote(pair.r.name)}"
             hints.append(f"Python's is 1 less. If these are positions and no count, add {flag}.")
-    if pair.match.gap <= _NEAR_MISS:
+    if pair.match.gap <= _NEAR_MISS or (pair.match.tolerance and pair.match.gap <= 0.1):
         relative = max(10.0 ** math.ceil(math.log10(pair.match.gap)), 1e-15)
         flag = f"--tolerance {shlex.quote(f'{pair.r.name}={relative:g}')}"
         hints.append(
@@ -66,7 +66,7 @@ def patterns(r: RValue, python: RValue, offset: int, lengths: set[int]) -> list[
     if len(r.shape) == 2 and r.shape == python.shape[::-1]:
         flipped = right.reshape(python.shape, order="F").T.ravel("F")
         if _equal(left, flipped):
-            return ["Python's is the transpose of R's. R fills a matrix column by column."]
+            return ["Python's is the transpose of R's."]
     found = (
         _other_length(left, right)
         if len(left) != len(right)

@@ -20,15 +20,15 @@ def excuse(r: Labels, python: Labels) -> str | None:
             and numbers[0] in (0, 1)
             and numbers == [numbers[0] + x for x in range(len(numbers))]
         )
-        return "" if counts else "only one side has names, so they are not compared"
+        return "" if counts else "names on one side only"
     if len(r) != len(python):
         return None
     left, right = cells.parse_numbers(r), cells.parse_numbers(python)
     if left and left == right:
         return ""
     if left and right and left == [x + 1 for x in right]:
-        return "its labels count from 1 in R and from 0 in Python"
-    return "R spells its names in its own way" if all(map(_alike, r, python)) else None
+        return "R's names count from 1"
+    return "names as R spells them" if all(map(_alike, r, python)) else None
 
 
 def difference(what: str, r: Labels, python: Labels, path: str) -> Difference:

@@ -32,6 +32,7 @@ class Lockstep:
         self.sides = (r, python)
         self.across = across
         self.floor = max(floor, ROUNDING)
+        self.rounding: Parting | None = None  # The first difference in the last bits.
         self.offsets: dict[str, int] = {}
         self.literals: tuple[set[float], set[float]] = (set(), set())
         self.carried = (_initial_state(r), _initial_state(python))
@@ -39,23 +40,22 @@ class Lockstep:
 
     def first_parting(self, last: float, deadline: float) -> Parting | None:
         """Look no further than iteration `last`, by which the results have parted."""
-        rounding: Parting | None = None
         worst = 0.0
         pairs = zip(self.sides[0].iterations(), self.sides[1].iterations(), strict=False)
         for number, state in enumerate(pairs, 1):
             found = sorted(self.partings(number, state), key=_order)
             small = [parting for parting in found if parting.gap <= self.floor]
             large = [x for x in found if x.gap > self.floor and self.matters(x, found)]
-            rounding = rounding or next(iter(small), None)
+            self.rounding = self.rounding or next(iter(small), None)
             if large:
                 grown = large[0].gap <= _GROWTH * worst
                 # With every quantity equal to the last bits, only those bits can have decided.
                 tipped = small and _is_choice(large[0]) and _order(small[0]) < _order(large[0])
-                return rounding if grown or tipped else large[0]
+                return self.rounding if grown or tipped else large[0]
             worst = max([worst, *(parting.gap for parting in small)])
             if number >= last or time.monotonic() > deadline:
                 break
-        return rounding
+        return None
 
     def partings(self, number: int, state: tuple[Iteration, Iteration]) -> Iterator[Parting]:
         for key in state[0].keys() | state[1].keys():

@@ -29,7 +29,14 @@ def match(
     walk = _Walk(across, offset, tolerance)
     walk.values(r, python, "")
     verdict: Verdict = "differs" if walk.first else "close" if walk.gap else "same"
-    return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes))
+    return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes), tolerance)
+
+
+def is_copy(value: RValue, other: RValue) -> bool:
+    try:
+        return len(value) == len(other) and match(value, other).verdict == "same"
+    except Uncomparable:
+        return False
 
 
 @dataclass
@@ -79,7 +86,7 @@ class _Walk:
 
     def tables(self, r: RValue, python: RValue, path: str) -> None:
         if not (layout.is_frame(r) and layout.is_frame(python)):
-            self.allow("only one side is a data frame", path, r, python)
+            self.allow("a data frame on one side only", path, r, python)
             if r.fields() and python.fields():
                 return self.lists(r, python, path)
             r, python = layout.stacked(r), layout.stacked(python)
@@ -98,7 +105,7 @@ class _Walk:
 
     def lists(self, r: RValue, python: RValue, path: str) -> None:
         if r.kind != python.kind:
-            self.allow("only one side is a list", path, r, python)
+            self.allow("a list on one side only", path, r, python)
             r, python = (layout.stacked(x) if self.across else x for x in (r, python))
             if "list" not in (r.kind, python.kind) or not len(r) + len(python):
                 return self.arrays(r, python, path)
@@ -124,7 +131,7 @@ class _Walk:
         if r.shape != python.shape and max(ranks) > 1:
             if min(ranks) > 1 or layout.squeezed(r.shape) != layout.squeezed(python.shape):
                 return self.differ_in_shape(path, r, python)
-            self.allow("only one side is a matrix", path, r, python)
+            self.allow("a matrix on one side only", path, r, python)
         self.elements(r, python, path)
         if len(r) == len(python):
             axes = [[x.labels(axis) for axis in range(len(x.shape))] for x in (r, python)]
@@ -185,7 +192,7 @@ class _Walk:
     def factors(self, r: RValue, python: RValue, path: str) -> None:
         levels = [x.texts("levels") if x.inherits("factor") else None for x in (r, python)]
         if None in levels:
-            self.allow("only one side is a factor, so levels are not compared", path, r, python)
+            self.allow("levels on one side only", path, r, python)
         # pandas writes the level 1 as "1.0" where its column holds floats.
         as_numbers = "number" in (cells.family(r), cells.family(python)) or (
             self.across and any(str(level).endswith(".0") for level in levels[1] or ())
@@ -215,7 +222,7 @@ class _Walk:
         names = sorted(r.attributes.keys() | python.attributes.keys())
         if self.across:
             if others := [name for name in names if name not in _UNDERSTOOD]:
-                self.notes[f"R's attributes are not compared ({', '.join(others)})"] = None
+                self.notes[f"attributes not compared ({', '.join(others)})"] = None
             return
         for name in names:
             if name in (*layout.LAYOUT, "levels"):

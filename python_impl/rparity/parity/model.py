@@ -40,6 +40,7 @@ class Match:
     gap: float = 0.0
     offset: int = 0
     notes: tuple[str, ...] = ()
+    tolerance: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Place(NamedTuple):
     line: int
     condition: int = 0
     file: str = ""  # Empty for the script itself.
+    path: str = ""  # The part of the variable that `value` is.
 
 
 class Draw(NamedTuple):

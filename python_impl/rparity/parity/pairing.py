@@ -75,6 +75,16 @@ class Pairing:
     def for_scripts(self) -> None:
         self.by_name(self.results)
         self.by_guess()
+        # Whoever allows a fit's results some error does not mean its insides to be exact.
+        allowed = max(self.selection.tolerance.values(), default=0.0)
+        for r, pair in list(self.paired.items()):
+            if (
+                in_model(r)
+                and r not in self.mains
+                and pair.match.difference
+                and pair.match.gap <= allowed
+            ):
+                del self.paired[r]
         # A literal or a table that nothing reads is there to be looked at, but proves no port.
         shown = [x for x in self.r_top if x.role.kind in ("input", "constant") and x.role.unread]
         self.by_name([entry for entry in shown if not entry.local], optional=True)
@@ -136,7 +146,9 @@ class Pairing:
 
     def may_stand_for(self, r: Entry, python: Entry) -> bool:
         if in_model(r):
-            return likeness.fits(r, python)
+            # Libraries count ranks and iterations each in their own way.
+            own = python.parent is None or "object" not in python.parent.value.marks
+            return likeness.fits(r, python) and (own or not cells.is_whole(r.value))
         # R changes its table in place on the way to a result, where a port leaves it as read.
         untouched = python.role.kind == "input" and r.role.kind == "result"
         return not untouched or is_sink(r, self.results) or self.agree(r, python)
@@ -223,6 +235,8 @@ class Pairing:
             return near
         if r in self.mains or (r.role.built and not r.role.minor):
             return True
+        if near and len(r.value) > 2 and likeness.is_telling(r.value):
+            return True  # Probabilities can be wrong where the classes made from them agree.
         alike = near or likeness.share_a_word(r, python)
         summed = "sum" in r.role.calls and python.role.built == "accumulated"
         return (alike or summed) and is_sink(r, self.results)
@@ -239,7 +253,7 @@ class Pairing:
                 or (worded and len(self.candidates(r)) == 1)
                 or bool(same_role and r.role.built)
             )
-        return same_role and (worded or near)
+        return same_role and ((worded and near) or ((worded or near) and bool(r.role.built)))
 
     def require_mains(self) -> None:
         fitted = {entry.parent for entry in self.paired if in_model(entry)}

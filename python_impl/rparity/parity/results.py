@@ -4,6 +4,13 @@ from collections.abc import Callable, Iterator
 
 from rparity.parity import layout
 from rparity.parity.entries import Entry
+from rparity.runners.run import Run
+
+_PRINTERS = {"print", "cat", "message", "writeLines"}
+_NO_NEW_VALUE = {
+    *("(", "$", "[", "[[", "c", "paste", "paste0", "sprintf", "format", "head", "tail", "str"),
+    *("View", "rm", "set.seed", "stopifnot", "write.csv", "saveRDS", "save"),
+}
 
 
 def is_sink(entry: Entry, among: list[Entry]) -> bool:
@@ -44,6 +51,22 @@ def main_results(found: list[Entry]) -> list[Entry]:
         return choices
     sinks = [entry for entry in found if is_sink(entry, found)]
     return [entry for entry in sinks if not entry.role.minor] or sinks
+
+
+def printed_lines(run: Run) -> list[int]:
+    """Lines that show a value which no result holds, such as `print(mean(x))`."""
+    sites = run.outline.sites if run.outline else ()
+    conditions = {site.condition for site in sites}
+    fleeting = {key for key, role in run.roles.items() if role.kind == "temporary"}
+    lines = set()
+    for site in sites:
+        if site.kind != "use" or site.drawing or site.file or not site.reads & run.roles.keys():
+            continue
+        at_top = not (site.function or site.loops or site.guards or site.line in conditions)
+        prints = at_top or not site.calls.isdisjoint(_PRINTERS)
+        if prints and (site.calls - _PRINTERS - _NO_NEW_VALUE or site.reads & fleeting):
+            lines.add(site.line)
+    return sorted(lines)
 
 
 def in_model(entry: Entry) -> bool:

@@ -10,6 +10,7 @@ from rparity.parity.matching import Uncomparable, match
 from rparity.parity.model import Match
 
 EVERY = "*"
+_FINDS_POSITIONS = {"argmax", "argmin", "argsort", "index", "nonzero", "flatnonzero"}
 Variables = Mapping[str, str | None] | Iterable[str] | None
 Tolerance = Mapping[str, float] | float | None
 
@@ -54,8 +55,11 @@ class Selection:
         if any(name in self.one_based for name in names):
             offsets = (1,)
         elif across and r.role.index and r.value.is_number:
-            # A port may keep R's numbering, unless it uses these very values as subscripts.
-            offsets = (1,) if python.role.index else (1, 0)
+            # A port may keep R's numbering, unless these very values plainly count from 0.
+            located = (
+                not _FINDS_POSITIONS.isdisjoint(python.role.calls) and "+" not in python.role.calls
+            )
+            offsets = (1,) if python.role.index or located else (1, 0)
         tried = []
         for offset in offsets:
             try:

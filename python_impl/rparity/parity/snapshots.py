@@ -1,10 +1,12 @@
 """The first assignment outside the loops that differs."""
 
+import contextlib
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rparity.parity import cells
-from rparity.parity.matching import Uncomparable, match
+from rparity.parity import cells, layout
+from rparity.parity.matching import Uncomparable, is_copy, match
 from rparity.parity.model import Match
 from rparity.parity.tracing import Traced
 from rparity.runners.outline import Site
@@ -15,8 +17,10 @@ class Snapshot(NamedTuple):
     order: int
     site: Site
     value: RValue
+    column: str = ""
 
 
+Steps = list[Snapshot]
 Found = tuple[Snapshot, Snapshot, Match]
 
 
@@ -29,13 +33,11 @@ def first_differing(r: Traced, python: Traced, *, before_loop: bool, floor: floa
         tried = [match(left.value, right.value, offset=x, tolerance=floor) for x in offsets]
         return next((x for x in tried if x.verdict != "differs"), tried[0])
 
-    found = []
-    for name in ours.keys() & theirs.keys():
-        try:
-            if parting := _where_they_part(ours[name], theirs[name], judge):
-                found.append(parting)
-        except Uncomparable:
-            continue
+    found: list[Found] = []
+    for name in (ours.keys() & theirs.keys()) - r.settled:
+        for steps in _by_column(ours[name], theirs[name]):
+            with contextlib.suppress(Uncomparable):
+                found += filter(None, [_where_they_part(*steps, judge)])
     causes = [parting for parting in found if _could_be_cause(parting, r)]
     return min(causes, key=lambda parting: parting[0].order, default=None)
 
@@ -48,13 +50,35 @@ def _by_name(side: Traced, before_loop: bool) -> dict[str, list[Snapshot]]:
         site = side.sites[number]
         role = side.role(site)
         # How a port makes room for what its loop will collect is its own affair.
-        unfilled = not iteration and role.built == "collected"
+        unfilled = not iteration and role.built == "collected" and not layout.is_frame(value)
         if role.kind != "temporary" and not unfilled:
             found[side.shared_name(site)].append(Snapshot(order, site, value))
     return found
 
 
-def _where_they_part(ours: list[Snapshot], theirs: list[Snapshot], judge) -> Found | None:  # type: ignore[no-untyped-def]
+def _by_column(ours: Steps, theirs: Steps) -> Iterator[tuple[Steps, Steps]]:
+    """A port may change a table's columns in another order, so each is followed on its own."""
+    left, right = ours[-1].value, theirs[-1].value
+    tables = layout.is_frame(left) and layout.is_frame(right) and left.shape == right.shape
+    if not (tables and left.fields() and right.fields()) or len(ours) == len(theirs) == 1:
+        yield ours, theirs
+        return
+    for name, other in zip(left.fields(), right.fields(), strict=True):
+        yield _changes(ours, name), _changes(theirs, other)
+
+
+def _changes(steps: Steps, column: str) -> Steps:
+    changes: Steps = []
+    for step in steps:
+        value = step.value.fields().get(column)
+        if value is not None and not (changes and is_copy(changes[-1].value, value)):
+            changes.append(step._replace(value=value, column=f"${column}"))
+    return changes
+
+
+def _where_they_part(
+    ours: Steps, theirs: Steps, judge: Callable[[Snapshot, Snapshot], Match]
+) -> Found | None:
     """A port may take more steps or fewer. Give the step after the last on which both agree."""
     if judge(ours[-1], theirs[-1]).verdict != "differs":
         return None
@@ -76,5 +100,7 @@ def _could_be_cause(parting: Found, r: Traced) -> bool:
         return False
     if found.difference.what in ("value", "length", "levels"):
         return len(left.value) == len(right.value) or min(len(left.value), len(right.value)) > 1
+    if left.column:
+        return True
     transposed = left.value.shape == right.value.shape[::-1] and r.role(left.site).kind == "result"
     return transposed and cells.family(left.value) == cells.family(right.value)

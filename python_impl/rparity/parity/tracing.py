@@ -32,6 +32,7 @@ class Traced:
         assert run.outline is not None
         self.side, self.run, self.sites = side, run, run.outline.sites
         self.aliases = aliases
+        self.settled: set[str] = set()
         own = {key for member in result.lineage() for key in member.keys}
         self.names = own | set(result.role.sources)
         start, stop = side.options.lines
@@ -42,6 +43,10 @@ class Traced:
         self.main_loops = self._loops_that_write(result.keys) or self._loops_that_write(self.names)
         self.counters = {self.sites[loop].name for loop in self.main_loops} - {""}
         self.names |= self.counters
+
+    def start(self, *, looped: bool) -> None:
+        """A loop is followed only if the other script has one to follow too."""
+        self.main_loops = self.main_loops if looped else []
         self.modes = [self._mode(number, site) for number, site in enumerate(self.sites)]
         self.trace: Trace = self._window(1, _FIRST_BUDGET)
 

@@ -45,11 +45,13 @@ def _variables(comparison: Comparison) -> list[str]:
         variables = sorted(variables, key=lambda x: ("differs", "close", "same").index(x.verdict))
     rows = [view.row(variable, comparison) for variable in variables[:_MAX_ROWS]]
     width = min(max(len(row.names) for row in rows), 44)
-    lines = [
-        f"  {row.verdict:7}  {row.names:{width}}  {row.detail}"
-        + (f"  ({'; '.join(row.notes)})" if row.notes else "")
-        for row in rows
-    ]
+    lines = []
+    for row in rows:
+        line = f"  {row.verdict:7}  {row.names:{width}}  {row.detail}"
+        notes = f"  ({'; '.join(row.notes)})" if row.notes else ""
+        lines += (
+            [line + notes] if len(line + notes) <= _WIDTH or not notes else [line, " " * 11 + notes]
+        )
     if rest := variables[_MAX_ROWS:]:
         differing = sum(variable.verdict == "differs" for variable in rest)
         lines.append(f"  and {len(rest)} more, of which {differing} differ; --json lists them all")
@@ -85,7 +87,9 @@ def _explanation(explanation: Explanation, comparison: Comparison) -> list[list[
 def _places(places: tuple[Place, Place], comparison: Comparison) -> list[str]:
     lines = []
     for label, place, run in zip(view.labels(comparison), places, comparison.runs, strict=True):
-        lines.append(f"  {label:6}  {place.name} = {place.value}  at {view.located(place, run)}")
+        lines.append(
+            f"  {label:6}  {place.name}{place.path} = {place.value}  at {view.located(place, run)}"
+        )
         for number in filter(None, () if place.file else (place.condition, place.line)):
             lines.append(f"  {number:>10} | {run.source.line(number)}"[: _WIDTH + 20])
     return lines

@@ -150,6 +150,7 @@ class Reader:
             self.sites.append(
                 self.sites[-1]._replace(kind="element", name=last_name(root), scope="")
             )
+            self.marks.setdefault(node, []).append((number + 1, root))
         return number
 
     def reads(self, value: ast.expr) -> frozenset[str]:

@@ -68,9 +68,10 @@ class Tracer:
             elif mode == STATE and is_vector and _size(variable) <= options.MAX_STATE:
                 value = variable
             self.record(site, value)
-        elif (
-            mode != IGNORE and not self.open_loops and self.taken[site] < options.SNAPSHOTS_PER_SITE
-        ):
+        elif mode != IGNORE and self.taken[site] < options.SNAPSHOTS_PER_SITE:
+            # A side loop's work is unfinished, except where it changes a table column by column.
+            if self.main_depth or (self.open_loops and not hasattr(variable, "columns")):
+                return
             self.taken[site] += 1
             if _size(variable) <= self.room:
                 self.room -= _size(variable)

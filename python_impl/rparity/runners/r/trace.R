@@ -36,7 +36,7 @@ start_trace <- function(watch) {
     if (recording) {
       record(id, switch(mode, value, if (length(variable) <= watch$max_state) variable else value,
                         value[length(value)]))
-    } else if (!open_loops && taken[[id]] < watch$snapshots_per_site) {
+    } else if ((!open_loops || (!main && is.data.frame(variable))) && taken[[id]] < watch$snapshots_per_site) {
       taken[[id]] <<- taken[[id]] + 1L
       size <- if (is.data.frame(variable)) prod(dim(variable)) else length(variable)
       state$nodes <- 0
