@@ -69,7 +69,7 @@ class Options:
             return []
         if isinstance(data, Mapping):
             return [_table(str(name), table) for name, table in data.items()]
-        several = isinstance(data, list | tuple) and all(map(_is_path, data))
+        several = isinstance(data, list | tuple) and data and all(map(_is_path, data))
         return [_table("", table) for table in (data if several else [data])]
 
 

@@ -35,18 +35,24 @@ class Worker:
         self.tail = b""
         self._environment_at_start = dict(os.environ)
         # Its own session keeps Ctrl-C away from it, and lets one signal end all that it started.
-        self._process = subprocess.Popen(
-            [*command, *map(str, theirs)],
-            env={**os.environ, **environment, "TMPDIR": self.folder},
-            cwd=self.folder,
-            stdin=subprocess.DEVNULL,
-            stdout=their_output,
-            stderr=their_output,
-            pass_fds=theirs,
-            start_new_session=True,
-        )
-        for descriptor in (*theirs, their_output):
-            os.close(descriptor)
+        try:
+            self._process = subprocess.Popen(
+                [*command, *map(str, theirs)],
+                env={**os.environ, **environment, "TMPDIR": self.folder},
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=their_output,
+                stderr=their_output,
+                pass_fds=theirs,
+                start_new_session=True,
+            )
+        except BaseException:
+            os.rmdir(self.folder)
+            self.disown()
+            raise
+        finally:
+            for descriptor in (*theirs, their_output):
+                os.close(descriptor)
         self._poll = select.poll()
         self._poll.register(self.channel, select.POLLIN)
         self._poll.register(self._output, select.POLLIN)
@@ -92,12 +98,14 @@ class Worker:
                 chunk = os.read(self._output, 2**16)
                 self.tail = (self.tail + chunk)[-_KEPT_OUTPUT:]
                 printed += len(chunk)
-            if self.channel.fileno() in ready:
+                if not chunk:
+                    self._poll.unregister(self._output)
+            elif self.channel.fileno() in ready:
                 return
             if printed > MAX_OUTPUT_BYTES:
                 limit = f"{MAX_OUTPUT_BYTES >> 20} MiB"
                 raise WorkerError(f"was stopped after printing {limit}. Look for an endless loop.")
-            if not ready and (self._process.poll() is not None or _cancelled()):
+            if _cancelled() or (not ready and not self.alive):
                 raise EOFError
         raise ScriptTimeoutError(
             f"timed out after {timeout:g} s and was stopped. "

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rparity.errors import InputError, ScriptError, WorkerError
 from rparity.limits import DEFAULT_TIMEOUT
-from rparity.runners.files import base_name
+from rparity.runners.files import base_name, tables_named
 from rparity.runners.options import Lines, Options
 from rparity.runners.outline import Outline, Site
 from rparity.runners.roles import find_roles
@@ -84,11 +84,14 @@ class Script(ABC):
     @abstractmethod
     def _execute(self, source: Source, options: Options) -> Run: ...
 
-    def _request(self, options: Options) -> tuple[dict[str, Any], list[RValue | None]]:
+    def _request(
+        self, source: Source, options: Options
+    ) -> tuple[dict[str, Any], list[RValue | None]]:
         """What every worker needs to know, and the tables that are held in memory."""
         tables = options.tables()
         given = [given for given, _ in tables]
-        request = {"path": str(self.path), "cwd": os.getcwd(), "given": given}
+        named = tables_named(source.code)
+        request = {"path": str(self.path), "cwd": os.getcwd(), "given": given, "named": named}
         return request, [None if given.path else as_table(table) for given, table in tables]
 
     def _finish(
@@ -104,6 +107,7 @@ class Script(ABC):
                     f"{run.source.name} never read {given.name or 'the table'}, so its results do "
                     f"not come from that data. {fix or 'Leave out --data (data= in Python)'}."
                 )
+        run.adapted += [f"{run.source.name}: {note}" for note in run.source.notes]
         run.outline = Outline(outline.statements, (*outline.sites, *more)) if more else outline
         run.roles = find_roles(run.outline, plan.first, len(plan.runs) - 1)
         run.sections = _sections(outline)

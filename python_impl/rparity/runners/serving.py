@@ -13,7 +13,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from rparity.limits import max_memory_bytes
 from rparity.runners.messages import receive, send
@@ -53,7 +53,6 @@ class Server:
         The answer is the pickled result, or else the exit status.
         """
         folder = tempfile.mkdtemp(dir=self.folder)
-        reply = Path(folder, "reply")
         with warnings.catch_warnings(action="ignore"):  # The only other thread holds no lock.
             child = os.fork()
         if not child:
@@ -61,18 +60,27 @@ class Server:
                 self.channel.close()
                 _update_environment(request["environment"] | {"TMPDIR": folder})
                 tempfile.tempdir = folder
-                answer = pickle.dumps(work(request, folder))
-                Path(folder, "partial").write_bytes(answer)
-                Path(folder, "partial").rename(reply)
+                end_fork(folder, work(request, folder))
             except BaseException:
-                traceback.print_exc()
-                sys.stderr.flush()
+                traceback.print_exc(file=sys.__stderr__)
             finally:
                 os._exit(1)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        # Whatever the script left running in the background ends with it.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        os.killpg(0, signal.SIGTERM)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        reply = Path(folder, "reply")
         answer = reply.read_bytes() if reply.exists() else pickle.dumps(status)
         shutil.rmtree(folder, ignore_errors=True)
         return answer
+
+
+def end_fork(folder: str, result: object) -> NoReturn:
+    """Leave the result for the worker. No handler in the script can stop this."""
+    Path(folder, "partial").write_bytes(pickle.dumps(result))
+    Path(folder, "partial").rename(Path(folder, "reply"))
+    os._exit(0)
 
 
 def _update_environment(changes: dict[str, str | None]) -> None:

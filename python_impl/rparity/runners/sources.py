@@ -1,7 +1,9 @@
 """The code in a script, an R Markdown document or a notebook."""
 
+import codecs
 import json
 import re
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +25,7 @@ class Source:
     name: str
     code: str
     cells: tuple[tuple[int, int], ...] = ()
+    notes: tuple[str, ...] = ()
 
     def line(self, number: int) -> str:
         lines = self.code.split("\n")
@@ -36,16 +39,28 @@ class Source:
 
 
 def read_source(path: Path, content: bytes) -> Source:
-    # Stray bytes from another encoding mostly sit in comments, where they do no harm.
-    text = content.decode("utf-8-sig", "surrogateescape")
+    text, notes = _decoded(content)
     if "\0" in text:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as UTF-8.")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if path.suffix.lower() in (".rmd", ".qmd"):
-        return Source(path.name, _r_chunks(text))
-    return (
-        _notebook(path.name, text) if path.suffix.lower() == ".ipynb" else Source(path.name, text)
-    )
+        raise InputError(f"{path.name} is not text. Save it as UTF-8.")
+    if path.suffix.lower() == ".ipynb":
+        return _notebook(path.name, text)
+    is_document = path.suffix.lower() in (".rmd", ".qmd")
+    return Source(path.name, _r_chunks(text) if is_document else text, notes=notes)
+
+
+def _decoded(content: bytes) -> tuple[str, tuple[str, ...]]:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = content.decode("utf-16", "replace").encode()
+    lines = []
+    notes: tuple[str, ...] = ()
+    for line in content.removeprefix(codecs.BOM_UTF8).splitlines():
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            # Such bytes mostly sit in comments. Latin-1 at least keeps different ones different.
+            lines.append(line.decode("latin-1"))
+            notes = ("lines that are not UTF-8 were read as Latin-1",)
+    return "\n".join([*lines, ""]), notes
 
 
 def _r_chunks(text: str) -> str:
@@ -85,8 +100,10 @@ def _notebook(name: str, text: str) -> Source:
                 continue
             cells.append((number, len(lines) + 1))
             start = code.lstrip()
-            foreign = start.startswith("%%") and not start.startswith(_PYTHON_CELL_MAGICS)
-            lines += [f"# {line}" if foreign else line for line in code.rstrip().split("\n")]
+            own = (textwrap.dedent(code) if code[0] in " \t" else code).rstrip().split("\n")
+            if start.startswith("%%") and not start.startswith(_PYTHON_CELL_MAGICS):
+                own = [line if line.startswith("%%") else f"# {line}" for line in own]
+            lines += own
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(
             f"{name} is not a readable notebook ({error!r}). Open it in Jupyter and save it again."

@@ -16,6 +16,7 @@ from rparity.values import model
 from rparity.values.model import NA_INTEGER, NA_REAL, NULL, Array, RValue, opaque, strings
 
 _INT64_NA = np.iinfo(np.int64).min
+_NA_TYPES = ("NoneType", "NAType", "MaskedConstant")
 _SCALARS = (int, float, complex, str, np.generic, datetime.date, datetime.timedelta)
 
 
@@ -32,24 +33,43 @@ def from_python(
     value: object, *, parts: Callable[[object], dict[str, Any] | None] = attributes_of
 ) -> RValue:
     """Convert a value. `parts` says which objects are records, and what they hold."""
-    return _Converter(parts).convert(value)
+    if type(value) is int and abs(value) < 2**31:
+        return model.integers(value)
+    try:
+        return _Converter(parts).convert(value)
+    except _PastLimit as limit:
+        return opaque(str(limit))
 
 
-def table_from_python(table: object) -> RValue:
+def table_from_python(table: Any) -> RValue:
     """A DataFrame or a 2-D array as a data frame. Unnamed columns are V1, V2 and so on, as in R."""
-    value = from_python(table if hasattr(table, "shape") else np.asarray(table))
-    if value.inherits("data.frame") or len(value.shape) != 2:
+    if not hasattr(table, "shape"):
+        table = np.array(table, object)
+    value = from_python(table)
+    if value.inherits("data.frame"):
+        # Read from a file, a table counts its rows afresh.
+        if hasattr(table, "index") and table.index.dtype.kind in "iu":
+            return value.with_attributes({"row.names": model.integers(NA_INTEGER, -len(table))})
+        return value
+    if len(value.shape) != 2:
         return value
     rows, width = value.shape
-    columns = [RValue(value.kind, column) for column in value.data.reshape(width, rows)]
+    if value.kind == "list":
+        columns = [from_python(column) for column in table.T]
+    else:
+        columns = [RValue(value.kind, column) for column in value.data.reshape(width, rows)]
     return model.data_frame([f"V{i + 1}" for i in range(width)], columns, rows)
+
+
+class _PastLimit(Exception):
+    """A value that is past a limit anywhere is refused whole."""
 
 
 class _Converter:
     def __init__(self, parts: Callable[[object], dict[str, Any] | None]) -> None:
         self.parts = parts
         self.open: list[int] = []
-        self.nodes = 0
+        self.nodes = self.elements = 0
         # Whoever holds a pandas value has imported pandas, and no one else should pay for it.
         self.pandas = sys.modules.get("pandas")
 
@@ -59,18 +79,21 @@ class _Converter:
         if value is None:
             return NULL
         if isinstance(value, _SCALARS) or self.is_na(value):
-            return self.scalars([value]) or opaque(f"{value!r}, which no R number equals")
-        self.nodes += 1
-        if self.nodes > MAX_LIST_NODES:
-            return opaque(f"a value beyond the limit of {MAX_LIST_NODES:,} nested parts")
+            return self.scalars([value]) or opaque("a number that no R number equals")
         if id(value) in self.open:
             return opaque("a value that contains itself")
         if len(self.open) >= MAX_DEPTH:
-            return opaque(model.TOO_DEEP)
+            raise _PastLimit(model.TOO_DEEP)
         self.open.append(id(value))
         converted = self.container(value)
         self.open.pop()
         return converted
+
+    def count(self, *, nodes: int = 0, elements: int = 0) -> None:
+        self.nodes += nodes
+        self.elements += elements
+        if self.nodes > MAX_LIST_NODES or self.elements > MAX_ELEMENTS:
+            raise _PastLimit(model.TOO_LONG)
 
     def is_na(self, value: object) -> bool:
         if value is None or value is np.ma.masked:
@@ -84,26 +107,33 @@ class _Converter:
             return self.from_pandas(value, self.pandas)
         parts = value if isinstance(value, Mapping) else self.parts(value)
         if parts is not None:
+            self.count(nodes=len(parts))
             items = model.objects([self.convert(item) for item in parts.values()])
             names = strings(*map(str, parts))
             return RValue(
                 "list", items, {"names": names}, ("dict" if parts is value else "object",)
             )
-        if isinstance(value, bytes):
+        if isinstance(value, bytes | bytearray):
+            self.count(elements=len(value))
             return RValue("raw", np.frombuffer(value, np.uint8))
         if isinstance(value, list | tuple | range | deque | array.array):
-            return opaque(model.TOO_LONG) if len(value) > MAX_ELEMENTS else self.items(list(value))
+            self.count(elements=len(value))
+            return self.items(list(value))
         return opaque(f"a Python {type(value).__name__}")
 
     def items(self, items: list[Any]) -> RValue:
-        vector = self.scalars(items) if items else None
-        return vector or RValue("list", model.objects([self.convert(item) for item in items]))
+        if items and (vector := self.scalars(items)):
+            return vector
+        self.count(nodes=len(items))
+        return RValue("list", model.objects([self.convert(item) for item in items]))
 
     def scalars(self, items: list[Any]) -> RValue | None:
         """One vector for scalars of one family, if it holds each exactly."""
         types = set(map(type, items))
         missing = None
         if not all(issubclass(t, _SCALARS) and t.__name__ != "NaTType" for t in types):
+            if not all(issubclass(t, _SCALARS) or t.__name__ in _NA_TYPES for t in types):
+                return None
             missing = np.array([self.is_na(item) for item in items])
             present = [item for item, absent in zip(items, missing, strict=True) if not absent]
             types = set(map(type, present)) or {bool}
@@ -117,8 +147,7 @@ class _Converter:
         return vector
 
     def array(self, value: Array) -> RValue:
-        if value.size > MAX_ELEMENTS:
-            return opaque(model.TOO_LONG)
+        self.count(elements=value.size)
         flat = np.asarray(value).ravel("F")
         if flat.dtype == object:
             vector = self.items(flat.tolist()) if len(flat) else strings()
@@ -132,7 +161,7 @@ class _Converter:
     def from_pandas(self, value: Any, pd: Any) -> RValue:
         if isinstance(value, pd.DataFrame):
             if value.size > MAX_ELEMENTS:
-                return opaque(model.TOO_LONG)
+                raise _PastLimit(model.TOO_LONG)
             names = [str(name) for name in value.columns]
             columns = [self.column(column.array, pd) for _, column in value.items()]
             frame = model.data_frame(names, columns, _index(value.index) or len(value))
@@ -233,7 +262,8 @@ def _vector(data: Array, missing: Array | None) -> RValue:
     missing = np.isnat(data) if missing is None else missing | np.isnat(data)
     if data.dtype == "datetime64[D]":
         return build("double", data.astype(float), NA_REAL, **{"class": strings("Date")})
-    whole, part = divmod(data - data.dtype.type(0, "s"), np.timedelta64(1, "s"))
+    zero = data.dtype.type(0, "s")
+    whole, part = divmod(np.where(missing, zero, data) - zero, np.timedelta64(1, "s"))
     seconds = whole + part / np.timedelta64(1, "s")
     if family == "m":
         extra = {"class": strings("difftime"), "units": strings("secs")}

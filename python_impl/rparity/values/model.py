@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.limits import MAX_DEPTH, MAX_ELEMENTS
+from rparity.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_LIST_NODES
 
 Array = NDArray[Any]
 
@@ -22,7 +22,7 @@ DTYPES: dict[str, Any] = {
     "complex": np.complex128,
     "raw": np.uint8,
 }
-TOO_LONG = f"a value beyond the limit of {MAX_ELEMENTS:,} elements"
+TOO_LONG = f"a value beyond the limit of {MAX_ELEMENTS:,} elements or {MAX_LIST_NODES:,} list items"
 TOO_DEEP = f"a value nested beyond the limit of {MAX_DEPTH} levels"
 
 
@@ -72,7 +72,8 @@ class RValue:
         """Names along one axis of a vector, array or data frame."""
         if self.inherits("data.frame") and axis == 0:
             rows = self.attributes["row.names"]
-            return None if _is_compact(rows) or not len(rows) else [str(x) for x in rows.data]
+            counts = _is_compact(rows) or rows.data.tolist() == list(range(1, len(rows) + 1))
+            return None if counts else [str(x) for x in rows.data]
         if "dimnames" in self.attributes:
             return list(self.attributes["dimnames"].data[axis].data) or None
         return self.texts("names") if self.kind == "list" or len(self.shape) == 1 else None

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rparity.errors import RparityError
-from rparity.values.model import TOO_DEEP, TOO_LONG, Array, RValue
+from rparity.values.model import TOO_DEEP, TOO_LONG, Array, RValue, objects
 
 SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
 
@@ -59,7 +59,7 @@ def _pandas(value: RValue) -> Any:
     import pandas as pd
 
     if value.inherits("data.frame"):
-        frame = pd.DataFrame({i: _column(item) for i, item in enumerate(value.data)})
+        frame = pd.DataFrame({i: _frame_column(item) for i, item in enumerate(value.data)})
         frame = frame.reindex(range(value.shape[0]))
     elif len(value.shape) == 2:
         rows, width = value.shape
@@ -73,6 +73,13 @@ def _pandas(value: RValue) -> Any:
         if labels := value.labels(axis):
             frame = frame.set_axis(labels, axis="columns" if axis else "index")
     return frame
+
+
+def _frame_column(value: RValue) -> Any:
+    """A column may itself be a table, as after `scale` or `poly`. Then each cell holds a row."""
+    if len(value.shape) == 1 or (value.shape[1:] == (1,) and value.kind != "list"):
+        return _column(value)
+    return objects(np.asanyarray(to_python(value)))
 
 
 def _column(value: RValue) -> Any:
@@ -94,6 +101,4 @@ def _column(value: RValue) -> Any:
     }
     if missing.any() and cells.dtype.kind in nullable:
         return nullable[cells.dtype.kind](cells, missing)
-    if len(value.shape) == 2 and not value.labels(1) and not value.labels(0):
-        return list(cells.reshape(value.shape, order="F"))
     return cells

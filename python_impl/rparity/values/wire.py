@@ -108,12 +108,17 @@ def _string(text: str | None) -> bytes:
         return _TWO.pack(_STRING, -1)
     if "\0" in text:
         raise InputError(f"R's strings cannot hold the NUL character in {text!r}. Remove it.")
-    raw = text.encode("utf-8", "surrogateescape")
+    try:
+        raw = text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        raise InputError(f"R cannot take the broken Unicode in {text!r}. Remove it.") from None
     return _TWO.pack(_STRING | _UTF8, len(raw)) + raw
 
 
 def _narrowed(value: RValue) -> RValue:
     """R has no 64-bit integers: as `read.csv` does, use doubles where 32 bits are too few."""
+    if len(value) and value.data.min() > NA_INTEGER and value.data.max() < -NA_INTEGER:
+        return RValue("integer", value.data.astype(np.int32), value.attributes)
     missing = value.missing()
     present = value.data[~missing]
     if not len(present) or (present.min() > NA_INTEGER and present.max() < -NA_INTEGER):

@@ -5,6 +5,7 @@ library is not even imported. Otherwise they are drawn off screen.
 """
 
 import ast
+from itertools import takewhile
 
 from rparity.runners.python import syntax
 from rparity.runners.python.syntax import chain, hook, last_name, names_in
@@ -33,6 +34,7 @@ class Drawing(ast.NodeTransformer):
         self.images = {name for name, module in imported if is_from(module, _IMAGES)}
         self.roots = self.plotters | {x for x, y in imported if is_from(y, NOTEBOOK_TOOLS)}
         nodes = list(ast.walk(tree))
+        self.names = [node for node in nodes if isinstance(node, ast.Name)]
         self.figures: set[str] = set()
         for node in nodes:
             if isinstance(node, ast.Assign) and self.makes_figure(node.value):
@@ -54,10 +56,10 @@ class Drawing(ast.NodeTransformer):
     def is_plot(self, node: ast.AST) -> bool:
         """A statement that draws, and keeps no value."""
         if isinstance(node, ast.Assign) and not isinstance(node.targets[0], ast.Name | ast.Tuple):
-            return last_name(list(chain(node.targets[0]))[-1]) in self.roots
+            return _root(node.targets[0]) in self.roots
         if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call):
             return False
-        root = last_name(list(chain(node.value))[-1])
+        root = _root(node.value)
         if root in self.images:
             return last_name(node.value) in _VIEWERS
         return root in self.roots | {"display"} - self.own or self.makes_figure(node.value)
@@ -75,28 +77,58 @@ class Drawing(ast.NodeTransformer):
         runs = last_name(node.value) in ("system", "run", "call", "check_call", "check_output")
         if runs and "pip" in texts and "install" in texts:
             return ast.copy_location(ast.Expr(hook("skip", "an install")), node)
+        lists = "check_output" in names_in(node) and "ls" in texts.split()
+        if lists or _root(node.value) == "get_ipython":
+            return ast.copy_location(ast.Expr(hook("skip", "a magic or shell line")), node)
         if not self.is_plot(node):
             return node
-        if not self.drawn or last_name(node.value) in _VIEWERS:
-            node.value = ast.copy_location(
-                ast.Tuple(self.ingredients(node.value), ast.Load()), node
-            )
-        return self.tolerant(node, [])
-
-    def ingredients(self, plot: ast.expr) -> list[ast.expr]:
-        """What the plot is made from. Working these out may draw random numbers, or fail."""
-        found: list[ast.expr] = []
-        for link in chain(plot):
-            if isinstance(link, ast.Call):
-                found = syntax.arguments(link) + found
-            elif isinstance(link, ast.Attribute) and link.attr in _PANDAS_PLOTS:
-                return [link.value, *found]
-        return found
+        harmless = self.is_harmless(node)
+        links = list(chain(node.value))
+        if last_name(links[-1]) not in self.roots | self.images | self.figures | {"display"}:
+            # `x.plot()` is a plot only if `x` turns out to be from pandas.
+            for link in links:
+                if (
+                    isinstance(link, ast.Attribute)
+                    and link.attr in _PANDAS_PLOTS
+                    and not self.drawn
+                ):
+                    link.value = hook("unless_pandas", link.value)
+        elif not self.drawn or last_name(node.value) in _VIEWERS:
+            # Working out the arguments may draw random numbers, or fail.
+            made_from = [
+                x
+                for call in links[::-1]
+                if isinstance(call, ast.Call)
+                for x in syntax.arguments(call)
+            ]
+            node.value = ast.copy_location(hook("undrawn", *made_from), node)
+        return _tolerant(node, []) if harmless else node
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
-        if not self.is_plot(node) and not self.makes_figure(node.value):
+        if not (self.is_plot(node) or self.makes_figure(node.value)) or not self.is_harmless(node):
             return node
-        return self.tolerant(node, sorted(names_in(ast.Tuple(node.targets), ast.Store)))
+        return _tolerant(node, sorted(names_in(ast.Tuple(node.targets), ast.Store)))
+
+    def visit_For(self, node: ast.For) -> ast.stmt:
+        """A loop over the parts of a figure, such as its bars, that only decorates them."""
+        own = names_in(node, ast.Store)
+        calls = [x for x in node.body if isinstance(x, ast.Expr)]
+        rest = [x for x in node.body if x not in calls]
+        harmless = (
+            names_in(node.iter) & (self.figures | self.plotters)
+            and calls
+            and all(self.is_plot(x) or _root(x.value) in own for x in calls)
+            and all(isinstance(x, ast.Assign) and last_name(x.targets[0]) in own for x in rest)
+            and not any(self.is_read_after(node, name) for name in own)
+            and self.is_harmless(node)
+        )
+        self.generic_visit(node)
+        return _tolerant(node, []) if harmless else node
+
+    def is_read_after(self, node: ast.stmt, name: str) -> bool:
+        later = [x for x in self.names if x.id == name and x.lineno > (node.end_lineno or 0)]
+        first = min((x.lineno for x in later), default=0)
+        return any(x.lineno == first and isinstance(x.ctx, ast.Load) for x in later)
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
         if getattr(node, "module", "") == "__future__":
@@ -116,23 +148,29 @@ class Drawing(ast.NodeTransformer):
         optional = is_from(module, (*PLOTTERS, *_IMAGES, "tqdm"))
         if not optional and (name in self.used or name == "*"):
             return single
-        return _attempt(single, "ModuleNotFoundError", [ast.Expr(hook("not_installed")), *stand_in])
+        return _attempt(single, "ImportError", [ast.Expr(hook("not_installed")), *stand_in])
 
     def visit_Try(self, node: ast.Try) -> ast.AST:
         # A script that guards an import has its own plan for when it fails.
-        tools = any(is_from(module, NOTEBOOK_TOOLS) for _, module in syntax.imports(node))
-        guarded = [x for x in node.body if isinstance(x, ast.Import | ast.ImportFrom) and not tools]
-        node.body = node.body[len(guarded) :] if node.body[: len(guarded)] == guarded else node.body
-        kept = [x for x in guarded if x not in node.body]
+        def is_guarded(statement: ast.stmt) -> bool:
+            tools = any(is_from(module, NOTEBOOK_TOOLS) for _, module in syntax.imports(statement))
+            return isinstance(statement, ast.Import | ast.ImportFrom) and not tools
+
+        guarded = list(takewhile(is_guarded, node.body))
+        node.body = node.body[len(guarded) :]
         self.generic_visit(node)
-        node.body = [*kept, *node.body]
+        node.body[:0] = guarded
         return node
 
-    def tolerant(self, node: ast.stmt, names: list[str]) -> ast.stmt:
-        if not self.is_harmless(node):
-            return node
-        stand_ins = [_assign(name, hook("stand_in", "")) for name in names]
-        return _attempt(node, "Exception", [ast.Expr(hook("drawing_failed")), *stand_ins])
+
+def _root(node: ast.expr) -> str:
+    """The `a` of `a.b(x)[0]`."""
+    return last_name(list(chain(node))[-1])
+
+
+def _tolerant(node: ast.stmt, names: list[str]) -> ast.stmt:
+    stand_ins = [_assign(name, hook("stand_in", "")) for name in names]
+    return _attempt(node, "Exception", [ast.Expr(hook("drawing_failed")), *stand_ins])
 
 
 def _assign(name: str, value: ast.expr) -> ast.stmt:

@@ -1,6 +1,7 @@
 """Stand-ins for plots, notebook tools and progress bars."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Integral
 from typing import Any, NoReturn, Self
 
 
@@ -24,30 +25,51 @@ class Inert:
     def __setattr__(self, name: str, value: object) -> None:
         pass
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
     def _refuse(self, *args: object, **keywords: object) -> NoReturn:
         raise TypeError("this needs a value from a plot or an image that could not be made")
 
-    __iter__ = __bool__ = __array__ = _refuse
+    __bool__ = __array__ = __eq__ = _refuse
+
+    def __iter__(self) -> Iterator[Any]:
+        self._refuse()
 
 
-class Uploads(dict[str, bytes]):
+class Uploads(Mapping[str, bytes]):
     """What Colab's `files.upload()` returns: the user's data, under whatever name is asked for."""
 
     def __init__(self, names: Iterable[str], read: Callable[[str], bytes]) -> None:
-        super().__init__(dict.fromkeys(names, b""))
+        self._names = list(names)
         self._read = read
 
     def __getitem__(self, name: str) -> bytes:
         return self._read(name)
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
 
 class ColabFiles(Inert):
     def __init__(self, uploads: Uploads) -> None:
-        vars(self)["upload"] = lambda: uploads
+        vars(self)["upload"] = lambda *_, **__: uploads
 
 
 class Progress(Inert):
-    """tqdm, where it is not installed."""
+    """tqdm and trange, where they are not installed."""
 
-    def __call__(self, iterable: Any = None, *args: object, **keywords: object) -> Any:
-        return Inert() if iterable is None else iterable
+    def __init__(self, items: Iterable[Any] = ()) -> None:
+        vars(self)["_items"] = items
+
+    def __call__(self, iterable: Any = (), *args: Any, **keywords: object) -> Self:
+        return type(self)(range(iterable, *args) if isinstance(iterable, Integral) else iterable)
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from vars(self)["_items"]

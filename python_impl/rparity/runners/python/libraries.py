@@ -2,17 +2,21 @@
 
 import contextlib
 import importlib
+import math
 import os
 import sys
 import sysconfig
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from rparity.runners.python import routing
 from rparity.runners.python.reading import Reading
 
-_WARM = ("numpy", "pandas", "scipy", "sklearn", "statsmodels", "rparity")
+_WARM = ("numpy", "pandas", "scipy", "sklearn", "statsmodels", "rparity", "urllib")
 _OURS = (sysconfig.get_path("stdlib"), os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
+# Names that numpy has dropped. Each was only another spelling.
+_OLD_NUMPY = {"int": int, "float": float, "object": object, "str": str, "math": math}
+_OLD_NUMPY |= dict.fromkeys(("Inf", "Infinity", "infty"), math.inf) | {"NaN": math.nan}
 _patched: set[str] = set()
 
 
@@ -30,7 +34,7 @@ def load(modules: Iterable[str]) -> None:
                     importlib.import_module(name)
 
 
-def patch(reading: Reading, *, routed: bool) -> None:
+def patch(reading: Reading, adapt: Callable[[str], None], *, routed: bool) -> None:
     def fresh(name: str) -> Any:
         module = None if name in _patched else sys.modules.get(name)
         _patched.update([name] if module else [])
@@ -38,12 +42,15 @@ def patch(reading: Reading, *, routed: bool) -> None:
 
     if numpy := fresh("numpy"):
         reading.patch_readers(numpy, "loadtxt", "genfromtxt")
+        _restore_old_names(numpy, reading, adapt)
     if pandas := fresh("pandas"):
         reading.patch_readers(pandas, "read_csv", "read_table", "read_excel")
-        for owner in (pandas.DataFrame, pandas.Series):
-            reading.patch_writers(owner, "to_csv")
-            if routed:
-                owner.sample = routing.unroutable(f"pandas.{owner.__name__}.sample", owner.sample)
+        # pandas would refuse a missing folder before it opens anything.
+        pandas.io.common.check_parent_directory = lambda path: None
+        for owner in (pandas.DataFrame, pandas.Series) if routed else ():
+            owner.sample = routing.unroutable(f"pandas.{owner.__name__}.sample", owner.sample)
+    if request := fresh("urllib.request"):
+        request.urlretrieve = reading.downloader(request.urlretrieve)
     if routed and (stats := fresh("scipy.stats")):
         routing.route_scipy(stats)
     if routed and (selection := fresh("sklearn.model_selection")):
@@ -52,3 +59,16 @@ def patch(reading: Reading, *, routed: bool) -> None:
         selection.train_test_split = lambda *args, **keywords: (
             refused if keywords.get("shuffle", True) else split
         )(*args, **keywords)
+
+
+def _restore_old_names(numpy: Any, reading: Reading, adapt: Callable[[str], None]) -> None:
+    refuse = numpy.__getattr__
+
+    def look_up(name: str) -> Any:
+        if name not in _OLD_NUMPY or not reading.is_script(sys._getframe(1).f_code.co_filename):
+            return refuse(name)
+        adapt(f"numpy.{name}, which numpy has dropped, was restored")
+        setattr(numpy, name, _OLD_NUMPY[name])
+        return _OLD_NUMPY[name]
+
+    numpy.__getattr__ = look_up

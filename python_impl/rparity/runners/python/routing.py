@@ -18,7 +18,8 @@ class _Routed:
     stream: ClassVar[Stream]
     refuse: ClassVar[Refuse]
     prefix: ClassVar[str]
-    real: ClassVar[Callable[[], Any]]
+    # Draws from this are thrown away. They make a call fail where the unrouted port would fail.
+    real: ClassVar[Any]
 
     def __init__(self, seed: object = None) -> None:
         self.seed(None if isinstance(seed, _Routed) else seed)
@@ -27,7 +28,7 @@ class _Routed:
         self.stream.reseed(a if seed is None else seed)
 
     def __getattr__(self, name: str) -> Any:
-        return unroutable(f"{self.prefix}.{name}", getattr(type(self).real(), name))
+        return unroutable(f"{self.prefix}.{name}", getattr(self.real, name))
 
 
 def unroutable(name: str, real: Any) -> Any:
@@ -40,7 +41,7 @@ def unroutable(name: str, real: Any) -> Any:
 
 class Random(_Routed):
     prefix = "random"
-    real = random.Random
+    real = random.Random(0)
 
     def random(self) -> Any:
         return self.stream.draw(UNIFORM, 0, 1)
@@ -57,6 +58,8 @@ class Random(_Routed):
     normalvariate = gauss
 
     def choice(self, seq: Sequence[Any]) -> Any:
+        if not len(seq):
+            self.real.choice(seq)
         return seq[self.stream.index(len(seq))]
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> Any:
@@ -68,10 +71,12 @@ class Random(_Routed):
     def choices(
         self, population: Sequence[Any], weights: Any = None, *, cum_weights: Any = None, k: int = 1
     ) -> list[Any]:
+        self.real.choices(population, weights, cum_weights=cum_weights, k=0)
         weights = weights if cum_weights is None else np.diff(cum_weights, prepend=0)
         return [population[i] for i in self.stream.index(len(population), k, weights=weights)]
 
     def sample(self, population: Sequence[Any], k: int) -> list[Any]:
+        self.real.sample(population, k)
         return [population[i] for i in self.stream.index(len(population), k, replace=False)]
 
     def shuffle(self, x: MutableSequence[Any]) -> None:
@@ -91,23 +96,37 @@ class _Numpy(_Routed):
         return self.stream.draw(BETA, a, b, size)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Size = None) -> Any:
+        self.real.normal(loc, scale)
         return self.stream.draw(NORMAL, loc, scale, size)
 
     def standard_normal(self, size: Size = None, dtype: Any = None) -> Any:
         return _as(dtype, self.normal(size=size))
 
     def _integers(self, low: Any, high: Any, size: Size, dtype: Any, beyond: int = 0) -> Any:
-        low, high = map(operator.index, (0, low) if high is None else (low, high))
-        return _as(dtype, low + self.stream.index(high - low + beyond, size))
+        low, high = (0, low) if high is None else (low, high)
+        if np.ndim(low) or np.ndim(high):
+            shape = np.broadcast(low, high).shape if size is None else size
+            ends = zip(*(np.broadcast_to(x, shape).flat for x in (low, high)), strict=True)
+            return np.reshape([self._integers(a, b, None, dtype, beyond) for a, b in ends], shape)
+        low, high = int(low), int(high) + beyond
+        if low >= high:
+            raise ValueError("low >= high")
+        return _as(dtype, low + self.stream.index(high - low, size))
 
-    def choice(self, a: Any, size: Size = None, replace: bool = True, p: Any = None) -> Any:
+    def choice(
+        self, a: Any, size: Size = None, replace: bool = True, p: Any = None, **other: object
+    ) -> Any:
+        if other:
+            type(self).refuse(f"{self.prefix}.choice")
+        self.real.choice(a, size, replace, p)
         items = np.asarray(a)
         n = len(items) if items.ndim else operator.index(a)
         drawn = self.stream.index(n, size, replace=replace, weights=p)
         return items[drawn] if items.ndim else drawn
 
     def permutation(self, x: Any) -> Any:
-        return self.choice(x, len(x) if np.ndim(x) else x, replace=False)
+        items = np.asarray(x) if np.ndim(x) else np.arange(x)
+        return items[self.stream.index(len(items), len(items), replace=False)]
 
     def shuffle(self, x: Any) -> None:
         order = self.permutation(len(x))
@@ -119,7 +138,7 @@ def _as(dtype: Any, drawn: Any) -> Any:
 
 
 class RandomState(_Numpy):
-    real = np.random.RandomState
+    real = np.random.RandomState(0)
     random_sample = sample = ranf = _Numpy.random
 
     def rand(self, *shape: int) -> Any:
@@ -131,16 +150,20 @@ class RandomState(_Numpy):
     def randint(self, low: Any, high: Any = None, size: Size = None, dtype: Any = None) -> Any:
         return self._integers(low, high, size, dtype)
 
+    def random_integers(self, low: Any, high: Any = None, size: Size = None) -> Any:
+        low, high = (1, low) if high is None else (low, high)
+        return self._integers(low, high, size, None, 1)
+
 
 class Generator(_Numpy):
-    real = staticmethod(np.random.default_rng)
+    real = np.random.default_rng(0)
 
     def integers(
         self,
         low: Any,
         high: Any = None,
         size: Size = None,
-        dtype: Any = None,
+        dtype: Any = np.int64,
         endpoint: bool = False,
     ) -> Any:
         return self._integers(low, high, size, dtype, endpoint)
@@ -174,10 +197,19 @@ def _disguise(
     module.__class__ = Disguised
 
 
-def real_states() -> tuple[object, ...]:
+def real_states() -> dict[str, object]:
     """These change only when a library draws on the script's behalf."""
     _, keys, position, *_ = np.random.get_state()
-    return random.getstate(), bytes(keys), position  # type: ignore[arg-type]
+    states: dict[str, object] = {"random": random.getstate(), "numpy": (bytes(keys), position)}  # type: ignore[arg-type]
+    if numba := sys.modules.get("numba._helperlib"):
+        pointers = (numba.rnd_get_np_state_ptr(), numba.rnd_get_py_state_ptr())
+        states["numba"] = [numba.rnd_get_state(pointer) for pointer in pointers]
+    return states
+
+
+def moved_since(before: dict[str, object]) -> bool:
+    now = real_states()
+    return any(now[name] != state for name, state in before.items())
 
 
 def route_scipy(stats: Any) -> None:
@@ -193,13 +225,17 @@ def route_scipy(stats: Any) -> None:
     def uniform(
         loc: Any = 0, scale: Any = 1, size: Size = None, random_state: object = None
     ) -> Any:
-        return RandomState(random_state).uniform(loc, np.add(loc, scale), size)
+        return (
+            RandomState(random_state).uniform(np.zeros_like(np.add(loc, scale)), 1, size) * scale
+            + loc
+        )
 
     routed: dict[str, Callable[..., Any]] = {"beta": beta, "norm": norm, "uniform": uniform}
     original = generic.rvs
 
     def rvs(self: Any, *args: Any, **keywords: Any) -> Any:
-        if self.name in routed and (self.name != "beta" or len(args) <= 2):
+        shifted = self.name == "beta" and (len(args) > 2 or {"loc", "scale"} & keywords.keys())
+        if self.name in routed and not shifted:
             return routed[self.name](*args, **keywords)
         return unroutable(f"scipy.stats.{self.name}.rvs", original)(self, *args, **keywords)
 

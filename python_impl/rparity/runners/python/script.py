@@ -42,7 +42,7 @@ class PyScript(Script):
     def _execute(self, source: Source, options: Options) -> Run:
         outline, imports, draws = _read(source)
         plan = plan_run(source, outline, options)
-        request, tables = self._request(options)
+        request, tables = self._request(source, options)
         request |= {
             "code": source.code,
             "imports": imports,

@@ -24,32 +24,30 @@ from rparity.runners.python.outline import Reader
 from rparity.runners.python.reading import Reading
 from rparity.runners.python.stream import Stream
 from rparity.runners.python.trace import Tracer
-from rparity.runners.serving import Request
+from rparity.runners.serving import Request, end_fork
 from rparity.runners.sources import read_source
 
 # A function that runs more often than this is a helper, whose variables are no results.
 _MAX_CALLS = 8
+_INLINE = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<lambda>")
 _ROUTABLE = "Only uniform, integer, choice, beta and normal draws can; see rparity.rlike for more."
 
 
-class Halt(BaseException):
-    """Ends the run. The session remembers it, so that the script's own `except` cannot hide it."""
-
-
 class Session:
-    def __init__(self, request: Request, scratch: str) -> None:
+    def __init__(self, request: Request, folder: str) -> None:
         self.request = request
         self.options: Options = request["options"]
         self.path: str = request["path"]
-        self.files = Files(request, scratch)
+        self.files = Files(request, folder)
         self.script_files = {self.path}
-        self.reading = Reading(self.files, request["tables"], self.script_files.__contains__)
+        self.reading = Reading(
+            self.files, request["tables"], self.script_files.__contains__, self.skip
+        )
         self.sites: list[Site] = []
         self.resized: set[int] = set()
         self.adapted: dict[tuple[int | None, str], None] = {}
         self.frames: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self.modules = [ModuleType("__main__")]
-        self.halted: tuple[str, int | None] | None = None
         self.statement = 0
         self.stream = None
         if self.options.seed is not None:
@@ -61,13 +59,16 @@ class Session:
         self.prepare()
         try:
             self.run_statements()
-            failure = self.halted
         except SystemExit as exit:
-            failure = self.halted or (self.describe(exit) if exit.code else None)
+            if exit.code not in (0, None):
+                return self.result(self.describe(exit))
             if self.statement < len(self.request["plan"].runs) - 1:
                 self.adapted[self.describe(exit)[1], "the script exited here"] = None
         except BaseException as error:
-            failure = self.halted or self.describe(error)
+            return self.result(self.describe(error))
+        return self.result(None)
+
+    def result(self, failure: tuple[str, int | None] | None) -> dict[str, Any]:
         self.reading.busy = True
         if self.tracer:
             return {"trace": self.tracer.result(whole=not failure)}
@@ -78,7 +79,7 @@ class Session:
             "variables": variables.collect(self.modules, calls, self.sites),
             "sites": [site for site in self.sites if site.file],
             "reads": list(self.files.reads.values()),
-            "adapted": list(self.adapted),
+            "adapted": [*self.adapted, *((None, note) for note in self.files.notes())],
             "resized": sorted(self.resized),
             "drew": bool(self.stream and self.stream.drew),
             "own_seeds": self.stream.own_seeds if self.stream else [],
@@ -92,7 +93,7 @@ class Session:
         main = sys.modules["__main__"] = self.modules[0]
         main.__file__ = self.files.scratch + self.path
         sys.argv = [main.__file__]
-        sys.path[:] = [os.path.dirname(self.path), *self.request["sys_path"]]
+        sys.path[:] = [self.files.work, *self.request["sys_path"]]
         sys.dont_write_bytecode = True
         sys.meta_path.insert(2, self)
         sys.stdin = _Prompt(self)
@@ -115,7 +116,7 @@ class Session:
         tree = syntax.parse(code, main=main)
         imported = [module for _, module in syntax.imports(tree)]
         libraries.load(imported)
-        libraries.patch(self.reading, routed=self.stream is not None)
+        libraries.patch(self.reading, self.adapt, routed=self.stream is not None)
         self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
         reader = Reader(tree, len(self.sites))
         elsewhere: dict[str, Any] = {"file": os.path.basename(path), "statement": self.statement}
@@ -146,9 +147,7 @@ class Session:
             before = self.stream and routing.real_states()
             if runs:
                 exec(compiled[self.statement], namespace)
-            if self.halted:
-                return
-            if before and self.statement >= plan.first and before != routing.real_states():
+            if before and self.statement >= plan.first and routing.moved_since(before):
                 self.halt("a library call here draws random numbers that cannot be routed to R's.")
             for name in plan.sets[self.statement]:
                 namespace[name] = self.options.set[name]
@@ -166,14 +165,13 @@ class Session:
         if isinstance(error, ModuleNotFoundError):
             message += ". Install it into the Python that runs rparity."
         elif isinstance(error, FileNotFoundError):
-            message += ". Give the file with --data (data= in Python)."
+            message += f". {self.files.advice(str(error.filename))}"
         elif isinstance(error, MemoryError):
             message += ". The script ran out of memory."
         return message, self.line(frames)
 
     def halt(self, message: str) -> NoReturn:
-        self.halted = self.halted or (message, self.line())
-        raise Halt
+        end_fork(self.files.temporary, self.result((message, self.line())))
 
     def prompt(self, *_: object) -> NoReturn:
         self.halt(
@@ -192,32 +190,50 @@ class Session:
         if len(frames) <= _MAX_CALLS and self.statement >= self.request["plan"].first:
             frames.append(dict(sys._getframe(1).f_locals))
 
+    def adapt(self, what: str) -> None:
+        self.adapted[self.line(), what] = None
+
     def skip(self, what: str) -> None:
-        self.adapted[self.line(), f"{what} was skipped"] = None
+        self.adapt(f"{what} was skipped")
+
+    def undrawn(self, *made_from: object) -> inert.Inert:
+        self.adapted[None, "its plots were not drawn"] = None
+        return inert.Inert()
+
+    def unless_pandas(self, value: object) -> object:
+        return self.undrawn() if type(value).__module__.startswith("pandas") else value
 
     def drawing_failed(self) -> None:
-        error = sys.exception()
-        if len(self.adapted) < 100:
-            reason = f"{type(error).__name__}: {error}".replace(self.files.scratch, "")
-            self.adapted[self.line(), f"drawing failed, and the script went on: {reason}"] = None
+        self.go_on("drawing failed")
 
     def not_installed(self) -> None:
-        name = getattr(sys.exception(), "name", "")
-        self.adapted[self.line(), f"{name} is not installed, and the script went on"] = None
+        self.go_on("an import failed")
+
+    def go_on(self, what: str) -> None:
+        """Note the error that is being handled, unless it cut short some of the user's own code."""
+        error = sys.exception()
+        assert error is not None
+        _, *deeper = traceback.extract_tb(error.__traceback__)
+        if any(x.filename in self.script_files and x.name not in _INLINE for x in deeper):
+            raise error
+        if len(self.adapted) < 100:
+            reason = f"{type(error).__name__}: {error}".replace(self.files.scratch, "")
+            self.adapt(f"{what}, and the script went on: {reason[:200]}")
 
     def stand_in(self, module: str) -> object:
+        if module.startswith("google.colab"):
+            self.skip("importing Colab")
         if module == "google.colab.files":
             names = (given.name or "data.csv" for given in self.files.given)
             return inert.ColabFiles(inert.Uploads(names, lambda name: Path(name).read_bytes()))
-        if module.startswith("tqdm"):
-            return (lambda *ends, **_: range(*ends)) if "trange" in module else inert.Progress()
-        return inert.Inert()
+        return inert.Progress() if module.startswith("tqdm") else inert.Inert()
 
     def run_file(self, asked: str, namespace: dict[str, Any]) -> None:
         self.execute(self.reading.to_read(asked), namespace)
 
     def execute(self, path: str, namespace: dict[str, Any]) -> None:
-        source = read_source(Path(path), self.reading.unpatched(Path(path).read_bytes))
+        with self.reading.unpatched():
+            source = read_source(Path(path), Path(path).read_bytes())
         for code in self.compile(source.code, path, main=False):
             exec(code, namespace)
 
@@ -249,3 +265,6 @@ class _Prompt(io.StringIO):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.read = self.readline = self.readlines = session.prompt  # type: ignore[method-assign]
+
+    def __next__(self) -> Any:
+        return self.readline()

@@ -14,7 +14,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 def parse(code: str, *, main: bool = True) -> ast.Module:
     """Magics and shell lines are skipped, and the body of a `__main__` guard is top level."""
-    lines = code.encode(errors="replace").decode().split("\n")
+    lines = code.split("\n")
     while True:
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -25,7 +25,11 @@ def parse(code: str, *, main: bool = True) -> ast.Module:
             at = min((error.lineno or 1), len(lines)) - 1
             if not _MAGIC.match(lines[at]):
                 raise
+            continued = lines[at].endswith("\\")
             lines[at] = _without_magic(lines[at])
+            while continued and (at := at + 1) < len(lines):
+                continued, lines[at] = lines[at].endswith("\\"), ""
+    tree.body = [inner for outer in tree.body for inner in _without_exported_magic(outer)]
     if main:
         tree.body = [inner for outer in tree.body for inner in _unguarded(outer)]
     return tree
@@ -37,6 +41,24 @@ def _without_magic(line: str) -> str:
     if run := _RUN.match(line):
         return f"{run[1]}__rparity__.run_file({run[2]!r}, globals())"
     return line[: len(line) - len(line.lstrip())] + "__rparity__.skip('a magic or shell line')"
+
+
+def _without_exported_magic(statement: ast.stmt) -> list[ast.stmt]:
+    """A notebook that is saved as a script hands its timed code to IPython as text."""
+    match statement:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(
+                    ast.Call(ast.Name("get_ipython")), "run_cell_magic" | "run_line_magic"
+                ),
+                [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
+            )
+        ):
+            timed = parse(code, main=False)
+            for node in ast.walk(timed):
+                ast.copy_location(node, statement)
+            return timed.body
+    return [statement]
 
 
 def _unguarded(statement: ast.stmt) -> list[ast.stmt]:
@@ -86,6 +108,6 @@ def bound_name(alias: ast.alias) -> str:
 
 
 def hook(name: str, *values: ast.expr | str | int | None) -> ast.Call:
-    """A call of one of the methods in hooks.py."""
+    """A call of one of the methods in session.py."""
     method = ast.Attribute(ast.Name("__rparity__", ast.Load()), name, ast.Load())
     return ast.Call(method, [x if isinstance(x, ast.expr) else ast.Constant(x) for x in values], [])

@@ -5,9 +5,10 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from rparity.runners.outline import Site
-from rparity.runners.python.inert import Inert
+from rparity.runners.python.inert import Inert, Progress, Uploads
 from rparity.values import RValue, from_python
 from rparity.values.from_python import attributes_of
+from rparity.values.model import opaque
 
 
 def convert(value: object, modules: list[ModuleType]) -> RValue:
@@ -22,7 +23,10 @@ def convert(value: object, modules: list[ModuleType]) -> RValue:
         # scikit-learn marks what a model has learnt with a final underscore.
         return {x: y for x, y in attributes.items() if x[0] != "_" == x[-1]} or None
 
-    return from_python(value, parts=parts)
+    try:
+        return from_python(value, parts=parts)
+    except Exception as error:  # A script's own classes may fail at any question.
+        return opaque(f"a Python {type(value).__name__} that cannot be read ({error!r})")
 
 
 def collect(
@@ -56,6 +60,8 @@ def collect(
 
 
 def _is_data(name: str, value: object) -> bool:
-    code = isinstance(value, ModuleType | FunctionType | type) or hasattr(type(value), "__get__")
+    code = isinstance(value, ModuleType | FunctionType | type | Progress | Uploads) or hasattr(
+        type(value), "__get__"
+    )
     code |= callable(value) and hasattr(value, "__name__")
     return not code and name != "_" and not name.startswith("__")

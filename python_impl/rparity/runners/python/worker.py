@@ -8,8 +8,8 @@ from rparity.runners.python.session import Session
 from rparity.runners.serving import Request, Server
 
 
-def work(request: Request, scratch: str) -> object:
-    return Session(request, scratch).run()
+def work(request: Request, folder: str) -> object:
+    return Session(request, folder).run()
 
 
 def answer(request: Request) -> bytes:

@@ -19,13 +19,17 @@ drawing_packages <- c(
   "jpeg", "magick", "imager", "knitr", "rmarkdown", "kableExtra", "IRdisplay", "rstudioapi", "repr"
 )
 # A script may do without these, unless it calls a function of base R that they replace.
-masking_packages <- c("tidyverse", "dplyr", "tidyr", "readr", "tibble", "magrittr", "reshape2")
+masking_packages <- c("tidyverse", "dplyr", "tidyr", "readr", "tibble", "magrittr", "reshape2",
+                      "caTools", "caret", "e1071", "class", "rpart", "randomForest", "MASS")
 masked_names <- c("filter", "lag", "intersect", "setdiff", "setequal", "union", "date")
 installers <- c("install.packages", "update.packages", "install_github", "install_version")
+# Scripts ask RStudio for their own path.
+editor_calls <- c("getActiveDocumentContext", "getSourceEditorContext")
 
 is_drawing <- function(e) {
   name <- head_name(e)
-  if (name %in% c("+", "%>%", "print", "(")) return(any(vapply(arguments(e), is_drawing, NA)))
+  wrappers <- c("+", "%>%", "print", "(", "invisible", "suppressWarnings", "suppressMessages")
+  if (name %in% wrappers) return(any(vapply(arguments(e), is_drawing, NA)))
   name %in% drawing_calls || grepl(drawing_prefixes, name) ||
     (name == "set" && any(c("opts_chunk", "opts_knit") %in% all.names(e[[1L]])))
 }
@@ -39,11 +43,32 @@ is_only_drawing <- function(e, own_functions) {
 # What stands in for a plot that failed. Being a function, it cannot pass for a result.
 undrawn <- function() NULL
 
-draw <- function(line, plot) {
+# Only now is it known which functions the script's sourced files define.
+runs_own_code <- function(code) {
+  functions <- lapply(all.names(code), get0, globalenv(), "function", FALSE, ifnotfound = undrawn)
+  !all(vapply(functions, identical, NA, undrawn))
+}
+
+draw <- function(line, plot, code = substitute(plot)) {
+  if (!state$plain && runs_own_code(code)) return(plot)
   tryCatch(plot, error = function(error) {
     adapt(line, paste("drawing failed, and the script went on:", conditionMessage(error)))
     undrawn
   })
+}
+
+# A plain script leaves the worker as it was, so it opens no device.
+draw_simple <- function(line, plot, arguments) {
+  if (!state$plain) return(draw(line, plot, substitute(plot)))
+  adapt(0L, "its plots were not drawn")
+  draw(line, arguments)
+}
+
+# A variable is no result for as long as it holds this plot.
+draw_figure <- function(line, plot, name) {
+  figure <- draw(line, plot, substitute(plot))
+  if (!runs_own_code(substitute(plot))) state$figures[name] <- list(figure)
+  figure
 }
 
 missing_package <- function(package, names_used) {

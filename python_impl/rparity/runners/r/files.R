@@ -1,10 +1,29 @@
 # Reads and writes go where files.py says.
 
-ask_files <- function(verb, path) ask_python(c(verb, enc2utf8(path)))
+ask_files <- function(verb, path) {
+  answer <- ask_python(c(verb, enc2utf8(path)))
+  if (nzchar(answer[[1L]])) stop(answer[[1L]], call. = FALSE)
+  answer[-1L]
+}
 
 is_script_path <- function(path) {
-  state$running && is.character(path) && length(path) == 1L && !is.na(path) && nzchar(path) &&
-    !grepl("\n", path, fixed = TRUE) && !any(startsWith(path, state$r_folders))
+  state$redirecting && is.character(path) && length(path) == 1L && !is.na(path) && nzchar(path) &&
+    !grepl("\n", path, fixed = TRUE, useBytes = TRUE) && !any(startsWith(path, state$r_folders))
+}
+
+unpatched <- function(code) {
+  was <- state$redirecting
+  state$redirecting <- FALSE
+  on.exit(state$redirecting <- was)
+  code
+}
+
+# Each of the script's paths as `verb` answers it, and any other path as it is.
+redirected <- function(verb, paths) {
+  for (i in seq_along(paths)) {
+    if (is_script_path(paths[[i]])) paths[[i]] <- c(as_file(ask_files(verb, paths[[i]])), paths[[i]])[[1L]]
+  }
+  paths
 }
 
 table_readers <- list(
@@ -16,76 +35,109 @@ table_readers <- list(
 dialect_options <- c("header", "sep", "dec", "quote", "encoding", "fileEncoding", "strip.white")
 
 patch_files <- function() {
-  state$r_folders <- c(R.home(), R.home("share"), .libPaths(), tempdir(), "/dev/null")
+  state$r_folders <- c(paste0(c(R.home(), R.home("share"), .libPaths()), "/"), tempdir(), "/dev/")
   for (package in names(table_readers)) for (name in table_readers[[package]]) {
-    patch(package, name, function(original) table_reader(original))
+    patch(package, name, table_reader)
   }
-  for (name in c("file", "gzfile")) patch("base", name, function(original) {
+  for (name in c("file", "gzfile", "bzfile", "xzfile")) patch("base", name, function(original) {
     function(description = "", open = "", ...) original(connection_path(description, open), open, ...)
-  })
-  # `parse(text = )` opens the console too, but never reads it.
-  patch("base", "stdin", function(original) function() {
-    if (identical(sys.function(-1L), parse)) original() else refuse_prompt("stdin")
-  })
-  patch("base", "file.choose", function(original) function(...) {
-    if (state$choosing) "file.choose.csv" else refuse_prompt("file.choose")
-  })
-  patch("base", "file.exists", function(original) function(...) {
-    paths <- c(...)
-    found <- original(...)
-    for (i in which(!found)) found[[i]] <- is_script_path(paths[[i]]) && length(ask_files("exists", paths[[i]]))
-    found
-  })
-  patch("base", "setwd", function(original) function(dir) {
-    try(ask_files("folder", path.expand(dir)), silent = TRUE)
-    adapt(state$line, "setwd() was skipped")
-    invisible(getwd())
   })
   patch("base", "source", function(original) function(file, local = FALSE, ...) {
     env <- if (is.environment(local)) local else if (local) parent.frame() else globalenv()
     if (missing(file) || !is_script_path(file)) return(original(file, local = env, ...))
     source_file(file, env)
   })
+  patch("utils", "download.file", function(original) function(url, destfile, ...) {
+    table <- if (is_script_path(url)) as_file(ask_files("given", url))
+    if (!length(table)) return(original(url, destfile, ...))
+    copy <- redirected("write", destfile)
+    unpatched(file.copy(table, copy, overwrite = TRUE))
+    adapt(state$line, "download.file() was skipped")
+    invisible(0L)
+  })
+  patch_folders()
+  patch_changes()
+}
+
+patch_folders <- function() {
+  patch("base", "file.exists", function(original) function(...) original(redirected("find", c(character(), ...))))
+  patch("base", "dir.exists", function(original) function(paths) original(redirected("find", paths)))
+  patch("base", "file.info", function(original) function(..., extra_cols = TRUE) {
+    original(redirected("find", c(character(), ...)), extra_cols = extra_cols)
+  })
+  for (name in c("list.files", "dir")) patch("base", name, function(original) {
+    function(path = ".", pattern = NULL, all.files = FALSE, full.names = FALSE, ...) {
+      real <- if (is_script_path(path)) ask_files("list", path)
+      if (!length(real)) return(original(path, pattern, all.files, full.names, ...))
+      found <- unique(original(c(path, real), pattern, all.files, FALSE, ...))
+      if (full.names) file.path(path, found) else found
+    }
+  })
+  patch("base", "setwd", function(original) function(dir) {
+    if (!state$redirecting) return(original(dir))
+    try(ask_files("folder", path.expand(dir)), silent = TRUE)
+    adapt(state$line, "setwd() was skipped")
+    invisible(getwd())
+  })
+  # As under Rscript, where scripts look here for their own folder.
+  patch("base", "commandArgs", function(original) function(trailingOnly = FALSE) {
+    if (trailingOnly) character() else c("R", "--no-echo", paste0("--file=", script_path()))
+  })
+}
+
+script_path <- function() ask_files("script", "")
+
+patch_changes <- function() {
+  patch("base", "file.remove", function(original) function(...) original(redirected("remove", c(...))))
+  patch("base", "unlink", function(original) function(x, ...) original(redirected("remove", x), ...))
+  patch("base", "dir.create", function(original) function(path, ...) original(redirected("write", path), ...))
+  patch("base", "file.rename", function(original) function(from, to) {
+    original(redirected("remove", from), redirected("write", to))
+  })
+  patch("base", "file.copy", function(original) function(from, to, ...) {
+    from <- redirected("read", from)
+    to <- redirected("update", to)
+    unpatched(original(from, to, ...))
+  })
 }
 
 connection_path <- function(path, mode) {
   if (identical(path, "stdin")) refuse_prompt("file(\"stdin\")")
-  if (!is_script_path(path) || state$reading) return(path)
+  if (!is_script_path(path)) return(path)
   if (grepl("^w", mode)) return(ask_files("write", path))
-  # Without a mode the script may still write, so it gets a copy.
   if (grepl("^a|\\+", mode)) return(ask_files("update", path))
   found <- as_file(ask_files("read", path))
-  if (nzchar(mode) || found == path) return(found)
-  copy <- ask_files("write", path)
-  if (copy != found) file.copy(found, copy)
+  if (nzchar(mode)) return(c(found, path)[[1L]])
+  if (!length(found)) return(ask_files("write", path))
+  if (found == path) return(path)
+  # Without a mode the script may still write, so it gets a copy.
+  copy <- ask_files("copy", path)
+  if (copy != found) unpatched(file.copy(found, copy, copy.mode = FALSE))
   copy
 }
 
 table_reader <- function(original) {
   from_utils <- identical(environment(original), asNamespace("utils"))
   function(file, ..., path, input) {
-    if (state$reading) return(if (missing(file)) original(...) else original(file, ...))
     if (missing(file) && missing(path) && missing(input)) return(original(...))
-    state$choosing <- length(state$tables) > 0L
     asked <- if (!missing(file)) file else if (!missing(path)) path else input
-    state$choosing <- FALSE
     if (inherits(asked, "url")) asked <- summary(asked)$description
     if (!is_script_path(asked)) return(original(asked, ...))
     found <- ask_files("table", asked)
     direct <- length(found) > 1L && from_utils && sum(...names() %in% c(
       dialect_options, "check.names", "stringsAsFactors")) == ...length()
-    state$reading <- TRUE
-    on.exit(state$reading <- FALSE)
-    if (length(found) == 1L && !file.exists(found) && !grepl("://", found, fixed = TRUE)) {
-      stop("cannot open file '", asked, "'. Give the table with --data (data= in Python).", call. = FALSE)
+    table <- if (direct) {
+      as_read(state$tables[[as.integer(found[[2L]])]], ...)
+    } else {
+      unpatched(original(as_file(found), ...))
     }
-    table <- if (direct) as_read(state$tables[[as.integer(found[[2L]])]], ...) else original(as_file(found), ...)
-    state$shapes[[asked]] <- dim(table)
+    if (is.null(state$shapes[[asked]])) state$shapes[[asked]] <- dim(table)
     table
   }
 }
 
-as_read <- function(table, check.names = TRUE, stringsAsFactors = FALSE, ...) {
+as_read <- function(table, check.names = TRUE, stringsAsFactors = FALSE, header = TRUE, ...) {
+  if (!header) attr(table, "names") <- paste0("V", seq_along(table))
   if (check.names) attr(table, "names") <- make.names(names(table), unique = TRUE)
   if (stringsAsFactors) for (i in which(vapply(table, is.character, NA))) table[[i]] <- factor(table[[i]])
   table
@@ -93,7 +145,7 @@ as_read <- function(table, check.names = TRUE, stringsAsFactors = FALSE, ...) {
 
 # The path to read. A table held in memory is first written out, so that R reads back each bit.
 as_file <- function(found) {
-  if (length(found) == 1L) return(found)
+  if (length(found) < 2L) return(found)
   table <- state$tables[[as.integer(found[[2L]])]]
   is_text <- !vapply(table, function(x) is.numeric(x) || is.logical(x), NA)
   table[] <- lapply(table, function(x) {
@@ -101,20 +153,17 @@ as_file <- function(found) {
     text <- sprintf("%.17g", x)
     ifelse(is.finite(x) & suppressWarnings(as.numeric(text)) != x, sprintf("%a", x), text)
   })
-  reading <- state$reading
-  state$reading <- TRUE
-  dir.create(dirname(found[[1L]]), showWarnings = FALSE)
-  utils::write.csv(table, found[[1L]], row.names = FALSE, quote = which(is_text))
-  state$reading <- reading
+  unpatched(utils::write.csv(table, found[[1L]], row.names = FALSE, quote = which(is_text)))
   found[[1L]]
 }
 
 source_file <- function(file, env) {
   if (!file.exists(file)) stop("cannot source '", file, "': no such file", call. = FALSE)
-  text <- sub("^\ufeff", "", readLines(file, warn = FALSE, encoding = "UTF-8"), useBytes = TRUE)
+  text <- readLines(file, warn = FALSE, encoding = "UTF-8")
+  text[!validUTF8(text)] <- iconv(text[!validUTF8(text)], "latin1", "UTF-8")
   script <- state$script
   first_site <- length(script$sites) + length(state$sites)
-  sourced <- read_script(text, file, script$sizes, script$traced, first_site)
+  sourced <- read_script(sub("^\ufeff", "", text), file, script$sizes, script$traced, first_site)
   mark <- function(site) `[<-`(site, c("file", "statement"), list(basename(file), state$statement - 1L))
   state$sites <- c(state$sites, lapply(sourced$sites, mark))
   state$resized <- c(state$resized, sourced$resized)

@@ -75,8 +75,7 @@ read_script <- function(text, file, sizes, traced, first_site = 0L) {
       value <- value[[2L]]
     } else if (is_only_drawing(value, own_functions) && !head_name(value) %in% computing_plots) {
       add_site(at, "use", value, drawing = TRUE)
-      e[[3L]] <- call(".rparity_draw", at$line, value)
-      state$plots <- c(state$plots, target$name)
+      e[[3L]] <- call(".rparity_figure", at$line, value, target$name)
       return(e)
     } else {
       e[3L] <- list(if (target$name %in% counted) resize(value) else value)
@@ -119,6 +118,7 @@ read_script <- function(text, file, sizes, traced, first_site = 0L) {
     if (name %in% c("{", "for", "while", "repeat") || is_assignment(e)) return(walk(e, at))
     # Rscript runs top-level code in frame 0, which scripts test as Python's test `__main__`.
     if (name == "sys.nframe" && !nzchar(at$scope) && !first_site) return(0L)
+    if (name %in% editor_calls) return(call(".rparity_document", at$line))
     if (name %in% c("local", "with", "within") && !nzchar(at$scope)) at$scope <- "function"
     for (i in argument_places(e)) {
       if (name %in% c(size_calls, own_functions)) e[i] <- list(resize(e[[i]]))

@@ -31,6 +31,13 @@ install_patches <- function() {
   for (name in c("quit", "q")) patch("base", name, function(original) function(...) {
     halt("quit() ended the script before its last statement had finished.")
   })
+  # `parse(text = )` and `isatty` open the console too, but never read it.
+  patch("base", "stdin", function(original) function() {
+    harmless <- vapply(c(parse, isatty), identical, NA, sys.function(sys.nframe() - 1L))
+    if (any(harmless)) original() else refuse_prompt("stdin")
+  })
+  choose_file <- function(...) if (length(state$tables)) "file.choose.csv" else refuse_prompt("file.choose")
+  patch("base", "file.choose", function(original) choose_file)
   prompts <- c(readline = "base", browser = "base", menu = "utils", askYesNo = "utils")
   lapply(names(prompts), function(name) {
     patch(prompts[[name]], name, function(original) function(...) refuse_prompt(name))
@@ -40,7 +47,9 @@ install_patches <- function() {
   lapply(names(inert), function(name) patch(inert[[name]], name, function(original) function(...) {
     adapt(state$line, paste0(name, "() was skipped"))
   }))
-  assign("windows", function(...) invisible(), .AutoloadEnv)
+  # These exist only on Windows.
+  window <- function(...) adapt(state$line, "opening a window was skipped")
+  list2env(list(windows = window, win.graph = window, choose.files = choose_file), .AutoloadEnv)
   options(device = function(...) grDevices::pdf(NULL))
 
   patch("base", "set.seed", function(original) {

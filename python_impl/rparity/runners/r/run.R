@@ -4,7 +4,7 @@ state <- new.env()
 scripts <- new.env()
 
 start <- function() {
-  state$running <- FALSE
+  state$redirecting <- FALSE
   # The JIT would spend longer on our own code than it could save. Scripts are compiled on loading.
   state$enable_jit <- compiler::enableJIT
   state$enable_jit(0L)
@@ -12,18 +12,26 @@ start <- function() {
   list2env(envir = .AutoloadEnv, list(
     .rparity_adapt = adapt,
     .rparity_draw = draw,
-    .rparity_plot = function(line, plot, arguments) if (state$plain) draw(line, arguments) else draw(line, plot),
+    .rparity_plot = draw_simple,
+    .rparity_figure = draw_figure,
+    .rparity_document = function(line) {
+      adapt(line, "RStudio was not asked for the script's path")
+      list(path = script_path())
+    },
     .rparity_size = function(i, was) `storage.mode<-`(state$sizes[[i]], typeof(was)),
     .rparity_keep = function(name, parameters) {
       state$frames[[name]] <- if (is.null(state$frames[[name]])) list(parent.frame(), parameters) else FALSE
     }
   ))
   function(message) {
-    request <- unserialize(message)
-    reply <- if (is.null(request$text)) run_script(request) else load_script(request)
-    serialize(reply, NULL, xdr = FALSE, version = 2L)
+    tryCatch({
+      request <- unserialize(message)
+      packed(if (is.null(request$text)) run_script(request) else load_script(request))
+    }, error = function(error) packed(list(error = conditionMessage(error), line = 0L, missing = NULL)))
   }
 }
+
+packed <- function(reply) serialize(reply, NULL, xdr = FALSE, version = 2L)
 
 adapt <- function(line, what) {
   if (length(state$adapted) < 100L) state$adapted[[paste(line, what)]] <- list(line, what)
@@ -33,10 +41,8 @@ adapt <- function(line, what) {
 load_script <- function(request) {
   limits <<- request$limits
   if (request$forget) rm(list = ls(scripts), envir = scripts)
-  state$plots <- character()
-  script <- tryCatch(read_script(request$text, "", request$sizes, request$traced), error = identity)
-  if (inherits(script, "error")) return(list(error = conditionMessage(script)))
-  script[c("sizes", "traced", "plots")] <- list(request$sizes, request$traced, state$plots)
+  script <- read_script(request$text, "", request$sizes, request$traced)
+  script[c("sizes", "traced")] <- list(request$sizes, request$traced)
   script$plain <- is_plain(script$statements) && !request$traced
   # Compiled code assumes that R's own operators and primitives keep their meaning.
   own_functions <- mget(defined_functions(script$parsed), baseenv(), ifnotfound = list(NULL))
@@ -70,31 +76,32 @@ run_script <- function(request) {
   list2env(envir = state, list(
     script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
     resized = script$resized, adapted = list(), shapes = list(), sites = list(), frames = new.env(),
-    own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, reading = FALSE,
-    choosing = FALSE, forget_draws = invisible, plots = script$plots
+    own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, figures = list(),
+    forget_draws = invisible
   ))
-  on.exit(rm(list = ls(globalenv(), all.names = TRUE, sorted = FALSE), envir = globalenv()))
+  if (script$plain) on.exit(rm(list = names(globalenv()), envir = globalenv()))
   collect_trace <- if (script$traced) start_trace(request$watch)
   if (!script$plain) {
     state$enable_jit(3L)
     # Forks share the worker's temporary folder, so each starts by emptying it.
-    unlink(list.files(tempdir(), full.names = TRUE, all.files = TRUE, no.. = TRUE), recursive = TRUE)
+    unlink(tempdir(), recursive = TRUE)
+    dir.create(tempdir())
   }
   seed_stream(request$seed, request$sample_kind)
-  state$running <- TRUE
+  state$redirecting <- TRUE
   failure <- tryCatch(
     withCallingHandlers(run_statements(script, request),
                         error = function(error) state$failed <- current_line()),
     error = function(error) list(message = conditionMessage(error), line = c(state$failed, state$line)[[1L]]),
     rparity_halt = function(halt) state$halted
   )
-  state$running <- FALSE
+  state$redirecting <- FALSE
   state$enable_jit(0L)
   reply <- list(sites = state$sites)
   if (script$traced) return(c(reply, collect_trace(), whole = is.null(failure)))
   if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = state$missing))
   c(reply, list(
-    variables = c(variables_in(globalenv(), state$plots), local_variables()),
+    variables = c(variables_in(globalenv()), local_variables()),
     adapted = state$adapted, shapes = state$shapes, own_seeds = state$own_seeds, resized = state$resized,
     drew = !identical(state$stream, globalenv()$.Random.seed)
   ))
@@ -110,7 +117,8 @@ run_statements <- function(script, request) {
       seed_stream(if (length(seeds)) seeds[[length(seeds)]], RNGkind()[[3L]])
       state$forget_draws()
     }
-    if (request$runs[[i]]) eval(script$code[[i]], globalenv())
+    # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.
+    if (request$runs[[i]]) do.call(`{`, script$code[i], envir = globalenv())
     if (!is.null(state$halted)) return(state$halted)
     for (name in statement$sets[statement$sets %in% names(request$set)]) {
       value <- request$set[[name]]
@@ -129,7 +137,7 @@ local_variables <- function() {
   for (name in names(state$frames)) {
     frame <- state$frames[[name]]
     if (!is.list(frame)) next
-    variables <- variables_in(frame[[1L]], c(frame[[2L]], state$plots))
+    variables <- variables_in(frame[[1L]], frame[[2L]])
     found[sprintf("%s().%s", name, names(variables))] <- variables
   }
   found

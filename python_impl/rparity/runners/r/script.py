@@ -48,7 +48,7 @@ class RScript(Script):
             return self._load(worker, self.source, Options()).outline
 
     def _execute(self, source: Source, options: Options) -> Run:
-        request, tables = self._request(options)
+        request, tables = self._request(source, options)
         values = named_list({name: from_python(value) for name, value in options.set.items()})
         with r_worker() as worker:
             loaded = self._load(worker, source, options)
@@ -63,7 +63,7 @@ class RScript(Script):
             if not loaded.plain:
                 request["environment"] = worker.changed_environment()
             request |= {"forked": not loaded.plain, "message": wire.encode(named_list(message))}
-            raw, reads = worker.ask(request, options.timeout)
+            raw, reads, notes = worker.ask(request, options.timeout)
         reply = wire.decode(raw).fields()
         if "error" in reply:
             raise _failure(source, reply)
@@ -79,6 +79,7 @@ class RScript(Script):
         run.exact = reply["variables"].fields()
         for line, what in (note.data for note in reply["adapted"].data):
             run.adapted.append(f"{source.place(int(line.data[0]))}: {what.data[0]}")
+        run.adapted += [f"{source.name}: {note}" for note in notes]
         run.resized = sorted({int(size) for size in reply["resized"].data})
         run.drew = bool(reply["drew"].data[0])
         run.own_seeds = reply["own_seeds"].data.tolist()
@@ -95,7 +96,7 @@ class RScript(Script):
         key = str(len(worker.loaded))
         message = {
             "key": key,
-            "text": source.code.encode(errors="replace").decode(),
+            "text": source.code,
             "sizes": integers(*options.resize),
             "traced": options.watch is not None,
             "forget": forget,
@@ -107,7 +108,7 @@ class RScript(Script):
                 "too_long": TOO_LONG,
             },
         }
-        request, _ = self._request(Options())
+        request, _ = self._request(source, Options())
         request |= {"forked": False, "message": wire.encode(from_python(message))}
         reply = wire.decode(worker.ask(request, limits.DEFAULT_TIMEOUT)[0]).fields()
         if "error" in reply:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from rparity.errors import RUnavailableError, WorkerError
 from rparity.runners.process import Worker, borrowed
-from rparity.runners.r.install import INSTALL_RPY2, usable_r
+from rparity.runners.r.install import INSTALL_R, INSTALL_RPY2, usable_r
 
 
 def _kind() -> Hashable:
@@ -27,7 +27,10 @@ def _start() -> Worker:
         "-m",
         "rparity.runners.r.worker",
     ]
-    return Worker(command, environment | {"R_ENABLE_JIT": "0"})
+    try:
+        return Worker(command, environment | {"R_ENABLE_JIT": "0"})
+    except OSError as error:
+        raise RUnavailableError(f"R did not start: {error}. {INSTALL_R}") from None
 
 
 def start_early() -> None:

@@ -4,43 +4,47 @@ limits <- NULL  # The host sends them with each script.
 
 opaque <- function(reason) structure(reason, class = "rparity_opaque")
 
-portable <- function(x, depth = 0L) {
+# A value that is past a limit anywhere is refused whole, and before R copies any of it.
+portable <- function(x) {
+  if (is.atomic(x) && is.null(attributes(x)) && length(x) <= limits$elements) return(x)
+  room <- list2env(limits)
+  callCC(function(refuse) {
+    room$refuse <- function(reason) refuse(opaque(reason))
+    portable_part(x, 0L, room)
+  })
+}
+
+portable_part <- function(x, depth, room) {
   if (is.null(x)) return(NULL)
-  if (depth >= limits$depth) return(opaque(limits$too_deep))
+  if (depth >= limits$depth) room$refuse(limits$too_deep)
   parts <- attributes(x)
-  if (isS4(x)) {
-    slots <- lapply(parts[names(parts) != "class"], portable, depth + 1L)
-    if (is.atomic(x) || is.list(x)) slots$.Data <- portable(`attributes<-`(x@.Data, NULL), depth + 1L)
-    return(slots)
+  if (isS4(x) && !is.function(x)) {
+    slots <- lapply(parts[names(parts) != "class"], portable_part, depth + 1L, room)
+    if (is.atomic(x) || is.list(x)) slots$.Data <- portable_part(`attributes<-`(x@.Data, NULL), depth + 1L, room)
+    return(if (is.environment(x)) opaque("an R environment") else slots)
   }
-  if (is.atomic(x) || typeof(x) == "list") {
-    if (length(unclass(x)) > limits$elements) return(opaque(limits$too_long))
-    if (is.null(parts) && is.atomic(x)) return(x)
-    return(portable_vector(x, parts, depth + 1L))
-  }
-  if (is.pairlist(x) || is.expression(x)) return(portable(as.list(x), depth))
+  if (is.atomic(x) || typeof(x) == "list") return(portable_vector(x, parts, depth + 1L, room))
+  if (is.pairlist(x) || is.expression(x)) return(portable_part(as.list(x), depth, room))
   if (!is.language(x) && !is.function(x)) return(opaque(paste("an R", typeof(x))))
   parts[c(".Environment", "srcref", "srcfile", "wholeSrcref")] <- NULL
   if (is.call(x)) attributes(x) <- NULL
   text <- paste(deparse(x, backtick = TRUE, control = c("keepInteger", "keepNA", "digits17")),
                 collapse = "\n")
-  structure(text, class = "rparity_code", type = typeof(x), of = portable(parts, depth + 1L))
+  structure(text, class = "rparity_code", type = typeof(x), of = portable_part(parts, depth + 1L, room))
 }
 
-portable_vector <- function(x, parts, depth) {
+portable_vector <- function(x, parts, depth, room) {
   if (inherits(x, "POSIXlt")) return(as.POSIXct(x))
   classes <- oldClass(x)
   x <- unclass(x)
-  if (is.list(x)) {
-    state$nodes <- state$nodes + length(x)
-    if (state$nodes > limits$nodes) return(opaque(limits$too_long))
-    for (i in seq_along(x)) x[i] <- list(portable(x[[i]], depth))
-  }
+  if (is.list(x)) room$nodes <- room$nodes - length(x) else room$elements <- room$elements - length(x)
+  if (room$nodes < 0 || room$elements < 0) room$refuse(limits$too_long)
+  if (is.list(x)) for (i in seq_along(x)) x[i] <- list(portable_part(x[[i]], depth, room))
   for (name in names(parts)) {
     part <- parts[[name]]
-    if (!is.atomic(part) || is.object(part)) attr(x, name) <- portable(part, depth)
+    if (!is.atomic(part) || !is.null(attributes(part))) attr(x, name) <- portable_part(part, depth, room)
   }
-  oldClass(x) <- classes
+  if (!is.null(classes)) oldClass(x) <- classes
   x
 }
 
@@ -65,8 +69,8 @@ restored <- function(x) {
 variables_in <- function(env, except = NULL) {
   names <- ls(env, sorted = FALSE)
   values <- mget(names[!names %in% except], env)
-  lapply(values[!vapply(values, is.function, NA)], function(value) {
-    state$nodes <- 0
-    portable(value)
-  })
+  for (name in names(state$figures)) {
+    if (identical(values[[name]], state$figures[[name]])) values[[name]] <- NULL
+  }
+  lapply(values[!vapply(values, is.function, NA)], portable)
 }

@@ -5,7 +5,7 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from rparity.runners.files import Files
+from rparity.runners.files import Files, Read
 from rparity.runners.serving import Request, Server
 
 
@@ -28,6 +28,7 @@ class Bridge:
         self.server = server
         self.r = start_r()
         self.files: Files
+        self.script = ""
         here = Path(__file__).parent
         boot = self.r.evalr((here / "boot.R").read_text())
         # R does not keep the Python function alive, so these references must.
@@ -38,34 +39,64 @@ class Bridge:
     def answer(self, request: Request) -> bytes:
         if request["forked"]:
             return self.server.in_fork(request, self.work)
-        return pickle.dumps(self.work(request, os.path.join(self.server.folder, "empty")))
+        return pickle.dumps(self.work(request, self.server.folder))
 
-    def work(self, request: Request, scratch: str) -> object:
-        self.files = Files(request, scratch)
+    def work(self, request: Request, folder: str) -> object:
+        self.script, self.files = request["path"], Files(request, folder)
         if request["forked"]:
             self.files.enter()
         message = self.r.ByteSexpVector.from_memoryview(memoryview(request["message"]))
         reply = self.handle(message)
         library = self.r.openrlib
         raw = library.ffi.buffer(library.RAW(reply.__sexp__._cdata), len(reply))
-        return bytes(raw), list(self.files.reads.values())
+        return bytes(raw), list(self.files.reads.values()), self.files.notes()
 
     def ask_files(self, question: Any) -> Any:
-        """R's patched readers and writers call this. An empty answer says no."""
-        verb, path = question
-        answer = []
-        if verb in ("read", "table"):
-            read = self.files.to_read(path, table=verb == "table")
-            in_memory = read.given is not None and read.path is None
-            answer = [read.path or self.files.memory_path(read.given or 0)]
-            answer += [str((read.given or 0) + 1)] if in_memory else []
-        elif verb in ("write", "update"):
-            answer = [self.files.to_write(path, keep=verb == "update")]
-        elif verb == "exists":
-            answer = [path] if self.files.exists(path) else []
-        elif verb == "folder":
-            self.files.change_folder(path)
-        return self.r.StrSexpVector(answer)
+        """R's file functions call this. The answer starts with an error message, or with ""."""
+        try:
+            return self.r.StrSexpVector(["", *self.look_up(*question)])
+        except Exception as error:  # rpy2 would only log it, and hand R a NULL.
+            return self.r.StrSexpVector(
+                [str(error).encode(errors="replace").decode() or repr(error)]
+            )
+
+    def look_up(self, verb: str, path: str) -> list[str]:
+        files, found = self.files, None
+        match verb:
+            case "table":
+                if not (read := files.to_read(path, table=True)):
+                    raise FileNotFoundError(f"cannot open file '{path}'. {files.advice(path)}")
+                return self.place(read)
+            case "read":
+                return self.place(files.to_read(path))
+            case "given":
+                read = files.find(path)
+                return self.place(files.to_read(path)) if read and read.given is not None else []
+            case "find":
+                if read := files.find(path):
+                    return self.place(read)
+                found = files.real_folder(path)
+            case "write" | "update":
+                found = files.to_write(path, keep=verb == "update")
+            case "copy":
+                found = files.mirrored(path)
+                os.makedirs(os.path.dirname(found), exist_ok=True)
+            case "remove":
+                found = files.to_remove(path)
+            case "list":
+                found = files.to_list(path)
+            case "script":
+                found = files.scratch + self.script
+            case "folder":
+                files.change_folder(path)
+        return [found] if found else []
+
+    def place(self, read: Read | None) -> list[str]:
+        """A path. For a table held in memory: where R may write it, and its number."""
+        if read is None or read.path:
+            return [str(read.path)] if read else []
+        assert read.given is not None
+        return [self.files.memory_path(read.given), str(read.given + 1)]
 
 
 if __name__ == "__main__":
