@@ -19,7 +19,13 @@ from rparity.runners.sources import Source
 from rparity.values import from_python
 
 _STRING = re.compile(r"""#.*|"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""")
-_SURVIVES_ABSENCE = re.compile(r"\b(?:file\.exists|try|tryCatch)\b")
+_SURVIVES_ABSENCE = re.compile(
+    r"\b(?:file\.(?:exists|info|size|copy|rename|remove)|try|tryCatch)\b"
+)
+_LISTS = re.compile(r"(?<![\w.])(?:list\.files|list\.dirs|dir|dir\.exists|Sys\.glob)\s*\(")
+_LISTING = "<the list of files>"
+# Running the tests makes these, so they cannot count.
+_NOT_LISTED = re.compile(r"(?:^|/)(?:\.|__pycache__|rparity_recordings)")
 _BUILDS_NAMES = re.compile(r"\b(?:paste0?|sprintf|glue|g?sub)\b")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,4}$")
 _FILE_NAME = re.compile(r"[\w.-]{1,255}|.{1,250}\.\w+")
@@ -64,9 +70,11 @@ class Surroundings:
         """Take in the strings of this code, and of the R files that they name."""
         new = {x or y for x, y in _STRING.findall(code)} - self.strings - {""}
         self.strings |= new
-        for text in sorted(self.strings):
-            folder = os.path.normpath(os.path.join(self.beside, _as_path(text)))
-            if folder not in self.folders and text.strip("/\\") and os.path.isdir(folder):
+        for text in sorted(x for x in self.strings if x.strip("/\\")):
+            path = _as_path(text.partition("*")[0])
+            found = filter(os.path.isdir, (os.path.join(self.beside, path), path))
+            folder = os.path.abspath(next(found, self.beside))
+            if folder not in self.folders:
                 self.folders.append(folder)
         for name in sorted(x for x in new if x.lower().endswith(".r")):
             for path in self._find(name):
@@ -89,12 +97,17 @@ class Surroundings:
             names |= {x for x in self.strings if _FILE_NAME.fullmatch(base_name(x))}
             if _BUILDS_NAMES.search(self.code):
                 names |= {f"*{x[0]}" for x in map(_EXTENSION.search, self.strings) if x}
+        if _LISTS.search(self.code):
+            names.add(_LISTING)
         if len(reads) == 1 and reads[0].given is not None:
             names.discard(reads[0].asked)  # The user's table replaces whatever has that name.
         marked = (self.places.in_path(x) for x in names if base_name(x).lower() not in self.given)
         return {name: self.hashes(name) for name in sorted(marked)}
 
     def hashes(self, name: str) -> list[str]:
+        if name == _LISTING:
+            pattern = "**/*" if re.search(r"recursive|list\.dirs|\*/", self.code) else "*"
+            return [digest([_listing(folder, pattern) for folder in self.folders])]
         return [_of_file(path) for path in self._find(self.places.restored(name))]
 
     def _find(self, name: str) -> list[str]:
@@ -124,6 +137,11 @@ def _entries(folder: str) -> list[str]:
         return sorted(os.path.join(folder, name) for name in os.listdir(folder))
     except OSError:
         return []
+
+
+def _listing(folder: str, pattern: str) -> list[str]:
+    names = (str(path.relative_to(folder)) for path in Path(folder).glob(pattern))
+    return sorted(name for name in names if not _NOT_LISTED.search(name))
 
 
 def _of_file(path: str) -> str:

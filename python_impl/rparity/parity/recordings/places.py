@@ -19,7 +19,7 @@ class Places:
             "temp": os.path.realpath(tempfile.gettempdir()),
         }
         # A worker runs the script in a mirror of its folder, inside a temporary one.
-        self.worker = re.compile(re.escape(self.folders["temp"]) + r"/rparity-\w+/[\w.-]+")
+        self.worker = re.compile(re.escape(self.folders["temp"]) + r"/rparity-\w+/\w+(/mirror)?")
         # What the script spells out is the same on every machine.
         self.names = {
             folder: name
