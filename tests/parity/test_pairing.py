@@ -136,7 +136,7 @@ def test_a_wrong_total_is_never_the_same(run, code, fault):
 @pytest.mark.parametrize(
     "code",
     [
-        HEAD + "N = 10000\nd = 10\ndataset = pd.read_csv('x.csv')\n",
+        HEAD + "N = 10000\nd = 10\ndataset = pd.read_csv('Ads_CTR_Optimisation.csv')\n",
         edited(UCB, "ads_selected = []\n", "", "    ads_selected.append(ad)\n", ""),
         edited(RENAMED, "secilenler.append(ad)", "secilenler.append(table[n, ad])"),
         HEAD + "def never_called():\n" + indented(LOOP),

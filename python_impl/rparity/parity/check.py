@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -107,9 +108,10 @@ def _share_out_settings(sides: Sides) -> tuple[Sides, list[str]]:
     settings = sides[0].options.set
     if not settings:
         return sides, []
-    assigned = [{*settings}, {*settings}]
+    # Where a recording stands in for R, the script's words must stand in for its assignments.
+    assigned = [{*re.findall(r"[\w.]+", side.script.source.code)} for side in sides]
     for place, side in enumerate(sides):
-        with contextlib.suppress(RUnavailableError):  # A recording may stand in for R.
+        with contextlib.suppress(RUnavailableError):
             assigned[place] = {x for found in side.script.outline().statements for x in found.sets}
     notes = []
     for name in settings:
