@@ -1,6 +1,7 @@
 """The command line. Its modules import only click until a command runs, so `--help` is quick."""
 
 import contextlib
+import io
 import sys
 import traceback
 from collections.abc import Sequence
@@ -20,27 +21,42 @@ class _Group(click.Group):
     def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         args = sys.argv[1:] if args is None else args
         for stream in (sys.stdout, sys.stderr):
-            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+            if isinstance(stream, io.TextIOWrapper):  # None if it is closed
+                stream.reconfigure(errors="backslashreplace")
         options["standalone_mode"] = False
         try:
-            sys.exit(super().main(args, *more, **options))
+            status = super().main(args, *more, **options)
         except (click.Abort, KeyboardInterrupt):
-            sys.exit(_INTERRUPTED)
+            status = _INTERRUPTED
+        except SystemExit as stop:  # click ends with 1 when the reader of a pipe leaves early.
+            status = _ERROR if stop.code else 0
         except Exception as error:
-            if "--json" in args:
-                common.print_json({"verdict": "error", "error": _message(error)})
-            elif isinstance(error, click.ClickException):
-                error.show()
-            else:
-                click.echo(f"{click.style('ERROR', bold=True)}: {_message(error)}", err=True)
-            sys.exit(_ERROR)
+            status = _ERROR
+            with contextlib.suppress(OSError):
+                _show(error, as_json="--json" in args)
+        _drop_unwritable_output()
+        sys.exit(status)
 
-    def invoke(self, context: click.Context) -> Any:
-        # click would end with 1 when the reader of a pipe leaves early.
-        with contextlib.suppress(BrokenPipeError):
-            return super().invoke(context)
-        sys.stdout = None
-        return _ERROR
+
+def _show(error: Exception, *, as_json: bool) -> None:
+    if as_json:
+        with contextlib.suppress(OSError):  # Standard error may still work.
+            common.print_json({"verdict": "error", "error": _message(error)})
+            return
+    if isinstance(error, click.ClickException):
+        error.show()
+    else:
+        click.echo(f"{click.style('ERROR', bold=True)}: {_message(error)}", err=True)
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try to write it again on its way out, complain, and end with 120."""
+    for name in ("stdout", "stderr"):
+        try:
+            if stream := getattr(sys, name):
+                stream.flush()
+        except OSError:
+            setattr(sys, name, None)
 
 
 def _message(error: Exception) -> str:

@@ -46,7 +46,7 @@ def print_json(found: dict[str, Any]) -> None:
 @contextlib.contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """A bar on a terminal's standard error. Without a total, it only shows that work goes on."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done: None
         return
     from rich.console import Console
@@ -71,7 +71,7 @@ def check_output_path(path: str, inputs: Sequence[str], suffixes: Sequence[str])
 
 def histogram(counts: Sequence[int]) -> str:
     """A bar for each ad, counted from 1. Of many ads, those picked most."""
-    block = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
+    block = "█" if "utf" in str(getattr(sys.stdout, "encoding", "")).lower() else "#"
     shown = sorted(sorted(range(len(counts)), key=lambda ad: -counts[ad])[:_MAX_BARS])
     most, width = max(counts), len(str(len(counts)))
     lines = [
