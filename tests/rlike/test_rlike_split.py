@@ -1,5 +1,7 @@
 """sample_split against caTools."""
 
+import csv
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,12 +12,6 @@ from live_r import HERE, assert_like_r, call, sample_kinds, seeds
 from rparity import RRandom, RScript
 from rparity.errors import InputError
 from rparity.rlike import sample_split
-
-
-@pytest.fixture(scope="module")
-def catools():
-    if not RScript(HERE / "has_catools.R").run()["has_catools"]:
-        pytest.skip("this R lacks caTools; the fixed cases still run")
 
 
 @st.composite
@@ -34,8 +30,25 @@ def splits(draw):
 
 
 @given(st.lists(splits(), min_size=1, max_size=3), seeds, sample_kinds)
-def test_against_live_catools(catools, calls, seed, sample_kind):
+def assert_like_live_catools(calls, seed, sample_kind):
     assert_like_r(calls, seed=seed, sample_kind=sample_kind)
+
+
+def assert_like_stored_catools():
+    cases = list(csv.DictReader((HERE / "catools_splits.csv").read_text().splitlines()))
+    assert len(cases) == 200
+    for case in cases:
+        y, group = ([None if x == "." else x for x in case[name]] for name in ("y", "group"))
+        rng = RRandom(int(case["seed"]))
+        chosen = sample_split(y, float(case["ratio"]), rng=rng, group=group or None)
+        assert chosen.tolist() == [row == "1" for row in case["mask"]], case
+        assert rng.index(10**6) + 1 == int(case["next_draw"]), case
+
+
+def test_against_catools():
+    assert_like_stored_catools()
+    if RScript(HERE / "has_catools.R").run()["has_catools"]:  # Not every R that we test on has it.
+        assert_like_live_catools()
 
 
 def mask(y, split_ratio, **options):
