@@ -147,6 +147,13 @@ def test_a_call_that_fails_unrouted_fails_routed(py, call):
             py(f"{START}x = {call}", seed=seed)
 
 
+def test_a_look_at_random_rows_is_skipped(r, py):
+    code = "import pandas\nd = pandas.Series([1])\nd.sample(1)\nprint(d.sample())\n"
+    run = py(f"{START}{code}random.sample([1, 2], 1)\nx = random.random()", seed=1)
+    assert run["x"] == r("sample(2, 1); x = runif(1)", seed=1)["x"]
+    assert "showing a random sample was skipped" in run.adapted[-1]
+
+
 def test_without_a_seed_nothing_is_routed(py):
     runs = [py(f"{START}x = random.expovariate(1); y = np.random.rand()") for _ in range(2)]
     assert runs[0]["x"] != runs[1]["x"]

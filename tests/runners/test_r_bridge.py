@@ -115,7 +115,8 @@ PROBE = """
 state = list(
   options()[c("digits", "warn", "mine")], sink.number(), search(), loadedNamespaces(), RNGkind(),
   Sys.getenv("MINE"), basename(getwd()), dev.list(), Sys.getlocale(), ls(all.names = TRUE),
-  sum(1:2), list.files(tempdir()), dir.exists(tempdir()), file.exists("left.txt"), nrow(showConnections())
+  sum(1:2), list.files(tempdir()), dir.exists(tempdir()), file.exists("left.txt"),
+  nrow(showConnections())
 )
 text = paste(deparse(state), collapse = "")
 """

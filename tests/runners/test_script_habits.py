@@ -26,6 +26,7 @@ def notebook(*cells):
         ("setwd(choose.dir())", "setwd() was skipped"),
         ("install.packages('caTools')", "install was skipped"),
         ("if (!require('ggplot2')) { install.packages('ggplot2'); library(ggplot2) }", None),
+        ("pacman::p_load(ElemStatLearn, splines); bs(1:9)", "install was skipped"),
         ("suppressMessages(library(ElemStatLearn))", "ElemStatLearn is not installed"),
         ("for (p in 'rstudioapi') library(p, character.only = TRUE)", "rstudioapi is not"),
         ("View(iris); utils::View(iris)", "View() was skipped"),
@@ -82,6 +83,10 @@ def test_r_habits(r, code, note):
         ("import numpy as np\nbound = np.Inf + np.int(1)", "numpy.Inf"),
         ("from tqdm import tqdm, trange\nfor i in tqdm(trange(2), desc='a'): pass", None),
         ("import tqdm\nwith tqdm.tqdm(total=2) as bar: bar.update(1)", None),
+        (
+            PLT + "import numpy\ng = numpy.arange([1], [2])\ng = g + 1\nplt.plot(g)",
+            "drawing failed",
+        ),
         ("import argparse\nargparse.ArgumentParser().parse_args()", None),
     ],
 )
@@ -180,6 +185,8 @@ def test_an_r_failure_that_could_change_a_result_is_an_error(r, write, code):
         "plt.hist(steps.step(x))",
         "steps.plot(x)",
         "print(absent)",
+        "import numpy; g = numpy.arange(absent); x[0] = g; plt.plot(g)",
+        "import numpy; g = numpy.arange(absent); total = g.sum(); plt.plot(g)",
         "import altair; x = 1 if altair.f() == 2 else 0",
         "import altair; x = [*altair.f()]",
         "for height in plt.f(): x = height",
@@ -249,6 +256,10 @@ def test_results_under_a_guard_and_inside_functions_are_reached(py):
     run = py(code, set={"N": 4})
     assert (run["N"], run["main().picks"].tolist()) == (4, [1, 2])
     assert {"total": 3} in [run[name] for name in run if "picks" not in name]
+
+
+def test_names_from_a_library_are_no_variables(py):
+    assert dict(py("from math import *\nfrom string import digits\ne = 1")) == {"e": 1}
 
 
 def test_an_object_that_cannot_be_read_does_not_end_the_run(py):

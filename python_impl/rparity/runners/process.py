@@ -25,7 +25,9 @@ _START_TIMEOUT = 120
 
 class Worker:
     def __init__(self, command: list[str], environment: dict[str, str]) -> None:
-        self.folder = os.path.realpath(tempfile.mkdtemp(prefix="rparity-"))
+        # Newer Rs refuse to start in a temporary folder whose path has a space.
+        parent = os.path.realpath(tempfile.gettempdir())
+        self.folder = tempfile.mkdtemp(prefix="rparity-", dir="/tmp" if " " in parent else parent)
         self.channel, their_channel = socket.socketpair()
         their_lifeline, self._lifeline = os.pipe()
         self._output, their_output = os.pipe()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rparity.runners.files import Read
-from rparity.runners.outline import Outline, Section
+from rparity.runners.outline import PRINTED, Outline, Section
 from rparity.runners.roles import Role
 from rparity.runners.sources import Source
 from rparity.values import RValue, to_python
@@ -53,10 +53,10 @@ class Run(Mapping[str, Any]):
         return name in self.exact
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.exact)
+        return (name for name in self.exact if not name.startswith(PRINTED))
 
     def __len__(self) -> int:
-        return len(self.exact)
+        return sum(1 for _ in self)
 
     def __repr__(self) -> str:
         return f"<run of {self.source.name}: {', '.join(self)}>"

@@ -14,6 +14,7 @@ PLOTTERS = ("matplotlib", "pylab", "seaborn", "plotly", "mpl_toolkits", "bokeh",
 NOTEBOOK_TOOLS = ("IPython", "google.colab", "ipywidgets")
 _IMAGES = ("PIL", "cv2", "imageio", "skimage.io")
 _PANDAS_PLOTS = ("plot", "hist", "boxplot")
+_GRIDS = ("arange", "linspace", "meshgrid")
 _VIEWERS = (
     *("show", "imshow", "pause", "savefig", "use", "switch_backend", "ion", "ginput", "iplot"),
     *("waitforbuttonpress", "waitKey", "destroyAllWindows", "write_html", "write_image"),
@@ -40,9 +41,25 @@ class Drawing(ast.NodeTransformer):
             if isinstance(node, ast.Assign) and self.makes_figure(node.value):
                 self.figures |= {x for target in node.targets for x in names_in(target, ast.Store)}
         discarded = {x for node in nodes if self.is_plot(node) for x in ast.walk(node)}
+        self.grids = self.grid_statements(tree, discarded)
         self.drawn = bool(self.figures) or any(
             getattr(node, "id", "") in self.plotters for node in nodes if node not in discarded
         )
+
+    def grid_statements(self, tree: ast.Module, in_plots: set[ast.AST]) -> list[ast.Assign]:
+        """The assignments that lay out a grid for a smooth curve, if only plots use it."""
+        found, names = [], set[str]()
+        for node in tree.body:
+            match node:
+                case ast.Assign([ast.Name() | ast.Tuple()], value) if (
+                    last_name(value) in _GRIDS or names_in(value) & names
+                ):
+                    found.append(node)
+                    names |= names_in(node, ast.Store)
+        allowed = in_plots | {x for node in found for x in ast.walk(node)}
+        uses = [x for x in self.names if x.id in names]
+        read = {x.id for x in uses if isinstance(x.ctx, ast.Load)}
+        return found if read == names and allowed.issuperset(uses) else []
 
     def makes_figure(self, value: ast.expr) -> bool:
         links = list(chain(value))
@@ -80,6 +97,11 @@ class Drawing(ast.NodeTransformer):
         lists = "check_output" in names_in(node) and "ls" in texts.split()
         if lists or _root(node.value) == "get_ipython":
             return ast.copy_location(ast.Expr(hook("skip", "a magic or shell line")), node)
+        match node.value:
+            case ast.Call(
+                ast.Name("print"), [ast.Call(ast.Attribute(attr="sample") as peek)]
+            ) | ast.Call(ast.Attribute(attr="sample") as peek):
+                peek.value = hook("unless_pandas", peek.value, "showing a random sample")
         if not self.is_plot(node):
             return node
         harmless = self.is_harmless(node)
@@ -92,7 +114,7 @@ class Drawing(ast.NodeTransformer):
                     and link.attr in _PANDAS_PLOTS
                     and not self.drawn
                 ):
-                    link.value = hook("unless_pandas", link.value)
+                    link.value = hook("unless_pandas", link.value, None)
         elif not self.drawn or last_name(node.value) in _VIEWERS:
             # Working out the arguments may draw random numbers, or fail.
             made_from = [
@@ -105,7 +127,8 @@ class Drawing(ast.NodeTransformer):
         return _tolerant(node, []) if harmless else node
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
-        if not (self.is_plot(node) or self.makes_figure(node.value)) or not self.is_harmless(node):
+        draws = self.is_plot(node) or self.makes_figure(node.value) or node in self.grids
+        if not draws or not self.is_harmless(node):
             return node
         return _tolerant(node, sorted(names_in(ast.Tuple(node.targets), ast.Store)))
 

@@ -19,7 +19,7 @@ import numpy as np
 from rparity.runners.files import Files
 from rparity.runners.options import Options
 from rparity.runners.outline import Site
-from rparity.runners.python import inert, libraries, rewrite, routing, syntax, variables
+from rparity.runners.python import inert, libraries, printing, rewrite, routing, syntax, variables
 from rparity.runners.python.outline import Reader
 from rparity.runners.python.reading import Reading
 from rparity.runners.python.stream import Stream
@@ -48,6 +48,8 @@ class Session:
         self.adapted: dict[tuple[int | None, str], None] = {}
         self.frames: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self.modules = [ModuleType("__main__")]
+        self.imported: set[str] = set()
+        self.printed: dict[str, object] = {}
         self.statement = 0
         self.stream = None
         if self.options.seed is not None:
@@ -74,9 +76,10 @@ class Session:
             return {"trace": self.tracer.result(whole=not failure)}
         if failure:
             return {"failure": failure}
+        vars(self.modules[0]).update(self.printed)
         calls = {name: frames for name, frames in self.frames.items() if len(frames) <= _MAX_CALLS}
         return {
-            "variables": variables.collect(self.modules, calls, self.sites),
+            "variables": variables.collect(self.modules, calls, self.sites, self.imported),
             "sites": [site for site in self.sites if site.file],
             "reads": list(self.files.reads.values()),
             "adapted": [*self.adapted, *((None, note) for note in self.files.notes())],
@@ -115,6 +118,7 @@ class Session:
         """The code of each top-level statement."""
         tree = syntax.parse(code, main=main)
         imported = [module for _, module in syntax.imports(tree)]
+        self.imported |= {module.rpartition(".")[0] for module in imported}
         libraries.load(imported)
         libraries.patch(self.reading, self.adapt, routed=self.stream is not None)
         self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
@@ -125,6 +129,7 @@ class Session:
         functions = not any(module.startswith("numba") for module in imported)
         if functions:
             rewrite.keep_locals(reader)
+            printing.Keeping(reader.shown).visit(tree)
         flags = __future__.annotations.compiler_flag * ("__future__.annotations" in imported)
         compiled = []
         for statement in tree.body:
@@ -190,6 +195,11 @@ class Session:
         if len(frames) <= _MAX_CALLS and self.statement >= self.request["plan"].first:
             frames.append(dict(sys._getframe(1).f_locals))
 
+    def keep_printed(self, name: str, value: object) -> object:
+        if isinstance(value, int | float | list) or hasattr(value, "shape"):
+            self.printed[name] = value
+        return value
+
     def adapt(self, what: str) -> None:
         self.adapted[self.line(), what] = None
 
@@ -200,8 +210,14 @@ class Session:
         self.adapted[None, "its plots were not drawn"] = None
         return inert.Inert()
 
-    def unless_pandas(self, value: object) -> object:
-        return self.undrawn() if type(value).__module__.startswith("pandas") else value
+    def unless_pandas(self, value: object, what: str | None) -> object:
+        """Stands in for a table that is only to be plotted, or else shown as `what` says."""
+        if not type(value).__module__.startswith("pandas"):
+            return value
+        if what is None:
+            return self.undrawn()
+        self.skip(what)
+        return inert.Inert()
 
     def drawing_failed(self) -> None:
         self.go_on("drawing failed")

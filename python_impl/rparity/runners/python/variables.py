@@ -1,5 +1,6 @@
 """A finished script's variables, as R values."""
 
+import sys
 from collections.abc import Mapping
 from types import FunctionType, ModuleType
 from typing import Any
@@ -30,15 +31,21 @@ def convert(value: object, modules: list[ModuleType]) -> RValue:
 
 
 def collect(
-    modules: list[ModuleType], calls: Mapping[str, list[dict[str, Any]]], sites: list[Site]
+    modules: list[ModuleType],
+    calls: Mapping[str, list[dict[str, Any]]],
+    sites: list[Site],
+    imported: set[str],
 ) -> dict[str, RValue]:
+    """`imported` names the modules from which the script took names, as it may `pi` from math."""
     main, *siblings = modules
     assigned = {(site.scope, site.name) for site in sites if site.name}
-    found = {
-        name: value
-        for name, value in vars(main).items()
-        if ("", name) in assigned or not isinstance(value, Inert)
-    }
+    libraries = [x for x in map(sys.modules.get, imported) if x and x not in modules]
+
+    def is_own(name: str, value: object) -> bool:
+        borrowed = any(vars(library).get(name, main) is value for library in libraries)
+        return ("", name) in assigned or not (borrowed or isinstance(value, Inert))
+
+    found = {name: value for name, value in vars(main).items() if is_own(name, value)}
     for module in siblings:
         found |= {
             f"{module.__name__}().{x}": y for x, y in vars(module).items() if ("", x) in assigned

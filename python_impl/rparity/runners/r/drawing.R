@@ -16,7 +16,8 @@ drawing_prefixes <- "^(geom_|theme_|facet_|coord_|scale_[xycf]|dev\\.|grid\\.)"
 drawing_packages <- c(
   "ggplot2", "lattice", "plotly", "ElemStatLearn", "cluster", "rpart.plot", "corrplot", "gridExtra",
   "RColorBrewer", "viridis", "scales", "ggthemes", "cowplot", "patchwork", "ggpubr", "GGally", "png",
-  "jpeg", "magick", "imager", "knitr", "rmarkdown", "kableExtra", "IRdisplay", "rstudioapi", "repr"
+  "jpeg", "magick", "imager", "knitr", "rmarkdown", "kableExtra", "IRdisplay", "rstudioapi", "repr",
+  "pacman"
 )
 # A script may do without these, unless it calls a function of base R that they replace.
 masking_packages <- c("tidyverse", "dplyr", "tidyr", "readr", "tibble", "magrittr", "reshape2",
@@ -25,6 +26,12 @@ masked_names <- c("filter", "lag", "intersect", "setdiff", "setequal", "union", 
 installers <- c("install.packages", "update.packages", "install_github", "install_version")
 # Scripts ask RStudio for their own path.
 editor_calls <- c("getActiveDocumentContext", "getSourceEditorContext")
+
+# `p_load(a, b)` installs and loads. Only the loading is kept.
+without_pacman <- function(e, line) {
+  loads <- lapply(arguments(e), function(package) call("library", package))
+  as.call(c(quote(`{`), call(".rparity_adapt", line, "an install was skipped"), loads))
+}
 
 is_drawing <- function(e) {
   name <- head_name(e)

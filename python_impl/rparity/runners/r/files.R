@@ -168,6 +168,6 @@ source_file <- function(file, env) {
   state$sites <- c(state$sites, lapply(sourced$sites, mark))
   state$resized <- c(state$resized, sourced$resized)
   value <- NULL
-  for (statement in sourced$statements) value <- eval(statement$code, env)
+  for (code in compiled(sourced)) value <- eval(code, env)
   invisible(list(value = value, visible = FALSE))
 }

@@ -4,7 +4,7 @@
 read_script <- function(text, file, sizes, traced, first_site = 0L) {
   parsed <- parse(text = text, srcfile = srcfilecopy(file, text), keep.source = TRUE)
   sites <- list()
-  resized <- numeric()
+  resized <- printed <- numeric()
   own_functions <- defined_functions(parsed)
   counted <- if (length(sizes)) size_names(parsed, own_functions)
 
@@ -21,15 +21,34 @@ read_script <- function(text, file, sizes, traced, first_site = 0L) {
     if (name %in% c("for", "while", "repeat")) return(walk_loop(e, at))
     if (is_assignment(e)) return(walk_assignment(e, at))
     if (name %in% installers) return(call(".rparity_adapt", at$line, "an install was skipped"))
+    if (name == "p_load" && is.null(names(e))) return(without_pacman(e, at$line))
     drawing <- is_only_drawing(e, own_functions)
     kind <- if (last || name == "return") "return" else "use"
     e2 <- walk_inside(e, at)
     add_site(at, kind, e, copies = copied(e), drawing = drawing)
-    if (!drawing) return(e2)
+    if (!drawing) return(if (name %in% printers && !first_site) walk_printed(e2, e, at) else e2)
     if (name %in% simple_plots && !last && !any(c("~", "function") %in% all.names(e))) {
       return(call(".rparity_plot", at$line, e2, as.call(c(quote(list), arguments(e2)))))
     }
     call(".rparity_draw", at$line, e2)
+  }
+
+  add_printed <- function(e, at) {
+    printed <<- c(printed, at$line)
+    count <- sum(printed == at$line)
+    name <- paste0("printed@", at$line, if (count > 1L) paste0(".", count))
+    add_site(at, "assign", e, name, "", copies = copied(e))
+    name
+  }
+
+  # `original` is `e` as the script has it.
+  walk_printed <- function(e, original, at) {
+    for (i in argument_places(e)) {
+      if (!is.call(e[[i]]) || !is.call(original[[i]]) || isTRUE(!names(e)[i] %in% c("", "x"))) next
+      e[[i]] <- if (head_name(e[[i]]) %in% c(printers, formatters)) walk_printed(e[[i]], original[[i]], at)
+                else call(".rparity_printed", add_printed(original[[i]], at), e[[i]])
+    }
+    e
   }
 
   walk_block <- function(e, at, last) {
@@ -105,7 +124,7 @@ read_script <- function(text, file, sizes, traced, first_site = 0L) {
     for (i in which(names(e[[2L]]) %in% counted)) {
       if (is.numeric(e[[2L]][[i]])) e[[2L]][[i]] <- resize(e[[2L]][[i]])
     }
-    e[3L] <- list(walk(e[[3L]], at, last = named))
+    e[3L] <- list(walk(e[[3L]], at, last = TRUE))
     if (named) e[[3L]] <- call("{", call(".rparity_keep", name, names(e[[2L]])), e[[3L]])
     e
   }
@@ -138,7 +157,10 @@ read_script <- function(text, file, sizes, traced, first_site = 0L) {
     lines <- place[c(1L, 3L)]
     at <- list(line = lines[[1L]], statement = i - 1L, scope = "", `function` = "",
                loops = integer(), condition = 0L, guards = character())
-    list(code = walk(parsed[[i]], at), place = place, lines = lines, sets = plainly_set(parsed[[i]]),
+    code <- walk(parsed[[i]], at)
+    # R prints the value of a call that stands alone.
+    shows <- if (!first_site && is_bare_value(parsed[[i]])) add_printed(parsed[[i]], at)
+    list(code = code, shows = shows, place = place, lines = lines, sets = plainly_set(parsed[[i]]),
          double = is_assignment(parsed[[i]]) && is.double(parsed[[i]][[3L]]))
   })
   list(parsed = parsed, statements = statements, sites = sites, resized = resized)

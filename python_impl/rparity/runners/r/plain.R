@@ -20,7 +20,7 @@ stateless <- c(
     table tabulate tail tapply trunc try tryCatch typeof unique unlist unname vapply var vector warning
     which which.max which.min xor
   "),
-  paste0(".rparity_", c("plot", "keep", "size", "adapt"))
+  paste0(".rparity_", c("plot", "keep", "size", "adapt", "printed"))
 )
 
 is_plain <- function(statements) {

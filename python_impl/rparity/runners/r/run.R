@@ -18,6 +18,7 @@ start <- function() {
       adapt(line, "RStudio was not asked for the script's path")
       list(path = script_path())
     },
+    .rparity_printed = keep_printed,
     .rparity_size = function(i, was) `storage.mode<-`(state$sizes[[i]], typeof(was)),
     .rparity_keep = function(name, parameters) {
       state$frames[[name]] <- if (is.null(state$frames[[name]])) list(parent.frame(), parameters) else FALSE
@@ -38,23 +39,32 @@ adapt <- function(line, what) {
   invisible()
 }
 
+keep_printed <- function(name, value) {
+  if (is.numeric(value) || is.logical(value) || is.data.frame(value)) state$printed[[name]] <- value
+  value
+}
+
 load_script <- function(request) {
   limits <<- request$limits
   if (request$forget) rm(list = ls(scripts), envir = scripts)
   script <- read_script(request$text, "", request$sizes, request$traced)
   script[c("sizes", "traced")] <- list(request$sizes, request$traced)
   script$plain <- is_plain(script$statements) && !request$traced
+  script$code <- compiled(script)
+  scripts[[request$key]] <- script
+  list(statements = lapply(script$statements, `[`, c("lines", "sets")), sites = script$sites,
+       plain = script$plain)
+}
+
+compiled <- function(script) {
   # Compiled code assumes that R's own operators and primitives keep their meaning.
   own_functions <- mget(defined_functions(script$parsed), baseenv(), ifnotfound = list(NULL))
   compiles <- !any(vapply(own_functions, is.primitive, NA))
-  script$code <- lapply(script$statements, function(statement) {
+  lapply(script$statements, function(statement) {
     repeats <- any(c("for", "while", "repeat", "function") %in% all.names(statement$code))
     if (!compiles || !repeats) return(statement$code)
     compiler::compile(statement$code, options = list(suppressAll = TRUE), srcref = statement$place)
   })
-  scripts[[request$key]] <- script
-  list(statements = lapply(script$statements, `[`, c("lines", "sets")), sites = script$sites,
-       plain = script$plain)
 }
 
 # The innermost line of the script that is running. Lines of sourced files do not count.
@@ -76,13 +86,13 @@ run_script <- function(request) {
   list2env(envir = state, list(
     script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
     resized = script$resized, adapted = list(), shapes = list(), sites = list(), frames = new.env(),
-    own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, figures = list(),
+    own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, figures = list(), printed = list(),
     forget_draws = invisible
   ))
   if (script$plain) on.exit(rm(list = names(globalenv()), envir = globalenv()))
   collect_trace <- if (script$traced) start_trace(request$watch)
   if (!script$plain) {
-    state$enable_jit(3L)
+    if (script$traced) state$enable_jit(3L)  # The trace's hooks run often enough to repay it.
     # Forks share the worker's temporary folder, so each starts by emptying it.
     unlink(tempdir(), recursive = TRUE)
     dir.create(tempdir())
@@ -101,7 +111,7 @@ run_script <- function(request) {
   if (script$traced) return(c(reply, collect_trace(), whole = is.null(failure)))
   if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = state$missing))
   c(reply, list(
-    variables = c(variables_in(globalenv()), local_variables()),
+    variables = c(variables_in(globalenv()), local_variables(), variables_in(list2env(state$printed))),
     adapted = state$adapted, shapes = state$shapes, own_seeds = state$own_seeds, resized = state$resized,
     drew = !identical(state$stream, globalenv()$.Random.seed)
   ))
@@ -118,7 +128,8 @@ run_statements <- function(script, request) {
       state$forget_draws()
     }
     # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.
-    if (request$runs[[i]]) do.call(`{`, script$code[i], envir = globalenv())
+    value <- if (request$runs[[i]]) do.call(`{`, script$code[i], envir = globalenv())
+    if (!is.null(statement$shows)) keep_printed(statement$shows, value)
     if (!is.null(state$halted)) return(state$halted)
     for (name in statement$sets[statement$sets %in% names(request$set)]) {
       value <- request$set[[name]]
