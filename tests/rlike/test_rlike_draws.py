@@ -76,6 +76,16 @@ def test_long_runs_of_ordinary_draws(sample_kind):
     assert "error" not in assert_like_r(calls, sample_kind=sample_kind)
 
 
+@pytest.mark.parametrize("ties", [0, 1, 30])
+def test_weighted_picks_that_meet_or_miss_a_tie(ties):
+    prob = np.random.default_rng(1).random(100)
+    prob[:ties] = prob[50 : 50 + ties]
+    sizes = [1, 2, 5] * 10 + [100]
+    for replace in (False, True):
+        calls = [call("sample", x=100, size=n, replace=replace, prob=prob) for n in sizes]
+        assert "error" not in assert_like_r(calls)
+
+
 @pytest.mark.parametrize("n", [1, 300])
 def test_beta_on_every_pair_of_edge_shapes(n):
     grid = SHAPES + ODD

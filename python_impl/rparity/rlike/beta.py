@@ -47,12 +47,14 @@ def _bb_accepts(
     z = u1 * u1 * u2
     r = (small + 1.0 / spread) * v - _LOG_4
     s = small + r - w
-    if s + _ONE_PLUS_LOG_5 >= 5.0 * z:
-        return True
     t = math.log(z)
+    # The paper tries these two the other way round, to save the log. That branch is hard to
+    # predict, which costs more than the log does.
+    if s > t or s + _ONE_PLUS_LOG_5 >= 5.0 * z:
+        return True
     total = small + large
     # `not <` accepts the NaN that huge shapes overflow to, as R does.
-    return s > t or not r + total * math.log(total / (large + w)) < t
+    return not r + total * math.log(total / (large + w)) < t
 
 
 @inlined

@@ -14,12 +14,14 @@ _WALKER_ABOVE = 200
 
 
 @inlined
-def _sift_down(chances: Chances, order: Indexes, parent: int, end: int) -> None:
+def _sift_down(chances: Chances, order: Indexes, start: int, size: int) -> None:
+    # numba tests every signed index for a negative value, which costs a fifth of the sort.
+    parent, end, one = np.uint64(start), np.uint64(size), np.uint64(1)
     chance, item = chances[parent], order[parent]
-    while 2 * parent + 1 < end:
-        child = 2 * parent + 1
-        if child + 1 < end and chances[child + 1] < chances[child]:
-            child += 1
+    while parent + parent + one < end:
+        child = parent + parent + one
+        if child + one < end and chances[child + one] < chances[child]:
+            child += one
         if chance <= chances[child]:
             break
         chances[parent], order[parent] = chances[child], order[child]
@@ -28,25 +30,39 @@ def _sift_down(chances: Chances, order: Indexes, parent: int, end: int) -> None:
 
 
 @kernel
-def _sort_descending(chances: Chances) -> Indexes:
-    """Sort in place and give the old places. Only a heapsort leaves ties in R's order."""
+def _heapsort(chances: Chances, order: Indexes) -> None:
+    """Sort both in place, by falling chance. Only a heapsort leaves ties in R's order."""
     n = len(chances)
-    order = np.arange(n)
     for parent in range(n // 2 - 1, -1, -1):
         _sift_down(chances, order, parent, n)
     for end in range(n - 1, 0, -1):
         chances[0], chances[end] = chances[end], chances[0]
         order[0], order[end] = order[end], order[0]
         _sift_down(chances, order, 0, end)
-    return order
+
+
+def _items_at(ranks: Indexes, chances: Chances, descending: Chances) -> Indexes:
+    """The items that R's sort puts at `ranks`. Any sort will do unless one of them is tied.
+
+    `chances` is used up.
+    """
+    is_tied = np.zeros(len(chances), np.bool_)
+    is_tied[1:] = descending[1:] == descending[:-1]
+    is_tied[:-1] |= is_tied[1:]
+    if is_tied.any() and is_tied[ranks].any():
+        order = np.arange(len(chances))
+        _heapsort(chances, order)
+    else:
+        order = np.argsort(chances)[::-1]
+    return order[ranks]
 
 
 @kernel
-def _by_inversion(stream: Stream, cumulative: Chances, order: Indexes, out: Indexes) -> None:
+def _by_inversion(stream: Stream, cumulative: Chances, out: Indexes) -> None:
     # Where to start looking for a uniform in each of `steps` equal slices of (0, 1).
     steps = 256 if len(out) > 256 else 1
     starts = np.empty(steps, dtype=np.int64)
-    place, last = 0, len(order) - 1
+    place, last = 0, len(cumulative) - 1
     for step in range(steps):
         while place < last and cumulative[place] < step / steps:
             place += 1
@@ -56,12 +72,13 @@ def _by_inversion(stream: Stream, cumulative: Chances, order: Indexes, out: Inde
         place = starts[int(u * steps)]
         while place < last and cumulative[place] < u:
             place += 1
-        out[i] = order[place]
+        out[i] = place
 
 
 @kernel
-def _without_replacement(stream: Stream, chances: Chances, order: Indexes, out: Indexes) -> None:
-    """`chances` is sorted as `order` says. Both are used up."""
+def _without_replacement(stream: Stream, chances: Chances, out: Indexes) -> None:
+    """`chances` is sorted, and is used up."""
+    order = np.arange(len(chances))
     remaining = 1.0
     for i in range(len(out)):
         target = remaining * unif_rand(stream)
@@ -130,9 +147,9 @@ def sample_weighted(
     if replace and np.count_nonzero(len(chances) * chances > 0.1) > _WALKER_ABOVE:
         _by_alias(stream, chances, rounding, out)
         return out
-    order = _sort_descending(chances)
+    descending = np.sort(chances)[::-1]
     if replace:
-        _by_inversion(stream, np.cumsum(chances), order, out)
+        _by_inversion(stream, np.cumsum(descending), out)
     else:
-        _without_replacement(stream, chances, order, out)
-    return out
+        _without_replacement(stream, descending.copy(), out)
+    return _items_at(out, chances, descending)
