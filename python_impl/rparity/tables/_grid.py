@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 from rparity.tables._numbers import is_label
 from rparity.tables._problem import Problem
@@ -55,10 +55,11 @@ def read_grid(path: StrPath) -> Grid:
     if width > MAX_COLUMNS:
         raise Problem(f"it is over the limit of {MAX_COLUMNS:,} columns", "Put each row on a line")
 
+    plain = _plain_cells(source, delimiter, width)
     cells: list[str] = []  # one flat list is far smaller and quicker than a list for each row
     lines = array("i")
     ragged, padded = None, False
-    for line, row in chain(head[titles:], rest):
+    for line, row in chain(head[titles:], () if plain else rest):
         if len(row) != width:
             if len(row) < width or _filled_width(row) > width:
                 ragged = ragged or _ragged(line, len(row), first_line, width)
@@ -67,6 +68,10 @@ def read_grid(path: StrPath) -> Grid:
         cells += row
         lines.append(line)
 
+    if plain:
+        lines.extend(range(rows.lines_read + 1, rows.lines_read + 1 + len(plain) // width))
+        plain[:0] = cells
+        cells = plain
     columns = [cells[index::width] for index in range(width)]
     title_lines = [line for line, _ in head[:titles]]
     return Grid(delimiter, columns, lines, title_lines, ragged, rows.skipped, padded)
@@ -79,6 +84,10 @@ class _Rows:
         # The added blank line comes out as an empty row, unless an open quote swallows it.
         self._reader = csv.reader(chain(source, ["\n"]), delimiter=delimiter, skipinitialspace=True)
         self.skipped = False
+
+    @property
+    def lines_read(self) -> int:
+        return self._reader.line_num
 
     def __iter__(self) -> Iterator[Row]:
         reader, line, next_line = self._reader, 1, 1
@@ -94,6 +103,23 @@ class _Rows:
             raise Problem(f"row {next_line} cannot be split into cells ({error})", fix) from error
         if row:
             raise Problem(f"row {line} opens a quote that is never closed", "Close or delete it")
+
+
+def _plain_cells(source: io.StringIO, delimiter: str, width: int) -> list[str]:
+    """The cells still unread, split in one go. None of them, if any row needs the csv module."""
+    place = source.tell()
+    text = source.read().replace("\r\n", "\n").rstrip("\n")
+    source.seek(place)
+    if any(character in text for character in '" \r') or not _is_regular(text, delimiter, width):
+        return []
+    cells = text.replace("\n", delimiter).split(delimiter)
+    return cells if all(map(str.strip, cells[::width])) else []
+
+
+def _is_regular(text: str, delimiter: str, width: int) -> bool:
+    lines = text.split("\n")
+    separators = set(map(str.count, lines, repeat(delimiter)))
+    return separators == {width - 1} and max(map(len, lines)) < csv.field_size_limit()
 
 
 def _sniff(source: io.StringIO) -> str:

@@ -39,7 +39,10 @@ def is_label(cell: str) -> bool:
 
 def to_numbers(cells: Sequence[str], decimal: str) -> Numbers:
     """Each cell's correctly rounded value, or NaN where it has none with this decimal mark."""
-    if decimal == "." and ONLY_NUMBER_CHARACTERS.fullmatch("".join(cells)):
+    joined = "".join(cells)
+    if len(joined) == len(cells) and all(cells) and joined.isascii() and joined.isdigit():
+        return np.frombuffer(joined.encode(), np.uint8) - np.float64(ord("0"))  # such as clicks
+    if decimal == "." and ONLY_NUMBER_CHARACTERS.fullmatch(joined):
         try:
             return np.fromiter(map(float, cells), np.float64, len(cells))
         except ValueError:

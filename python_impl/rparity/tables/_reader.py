@@ -3,9 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rparity.errors import InputError
 from rparity.tables import _suspects as suspects
@@ -54,6 +55,20 @@ def read_table(
     `header` says whether the first row holds names, and `totals` whether the last row holds
     totals, to be left out. Each is needed only when an InputError asks for it.
     """
+    import pandas as pd  # here, so that all else runs without it
+
+    values, names = read_array(path, columns=columns, header=header, totals=totals)
+    return pd.DataFrame(values, columns=names, copy=False)
+
+
+def read_array(
+    path: StrPath,
+    *,
+    columns: Columns | None = None,
+    header: bool | None = None,
+    totals: bool | None = None,
+) -> tuple[NDArray[Any], list[str]]:
+    """`read_table` without the slow import of pandas: the numbers, and their columns' names."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must be the path of a file, not a {type(path).__name__}.")
     for option, value in (("header", header), ("totals", totals)):
@@ -62,20 +77,18 @@ def read_table(
     choices = None if columns is None else as_choices(columns)
     try:
         with np.errstate(all="ignore"):  # sums of huge values may overflow, and then match nothing
-            return _as_frame(_read(read_grid(path), choices, header, totals))
+            return _as_array(_read(read_grid(path), choices, header, totals))
     except Problem as problem:
         raise InputError(f"Cannot read {os.fspath(path)}: {problem}") from None
     except MemoryError:
         raise InputError(f"Cannot read {os.fspath(path)}: out of memory. Use fewer rows.") from None
 
 
-def _as_frame(table: _Table) -> "pd.DataFrame":
-    import pandas as pd  # here, so that `quirks` runs without it
-
+def _as_array(table: _Table) -> tuple[NDArray[Any], list[str]]:
     values = table.values
     names = [name or f"V{i + 1}" for i, name in zip(table.indexes, table.names, strict=True)]
     whole = (values == np.rint(values)).all() and np.abs(values).max() <= LARGEST_EXACT_INTEGER
-    return pd.DataFrame(values.astype(np.int64) if whole else values, columns=names, copy=False)
+    return values.astype(np.int64) if whole else values, names
 
 
 def _read(
