@@ -1,6 +1,8 @@
 """What must hold of the ports whatever R says, and how they treat their input."""
 
 import math
+import subprocess
+import sys
 import tracemalloc
 from fractions import Fraction
 
@@ -50,6 +52,34 @@ def plain_ucb(table):
 def test_skipping_work_changes_no_ucb_pick(table):
     result = bandits.ucb(table)
     assert (result.ads_selected.tolist(), result.sums_of_rewards.tolist()) == plain_ucb(table)
+
+
+def outcome(table, **options):
+    try:
+        result = bandits.ucb(table, **options)
+    except InputError as error:
+        return str(error)
+    return repr([np.asarray(value).tolist() for value in vars(result).values()])
+
+
+@given(reward_matrices(max_rounds=2000, allow_negative=True))
+@example(np.full((9, 2), 1e308))
+@example(np.full((9, 2), -5))
+@example(np.full((900, 2), 0.1, np.float32))
+@example(np.full((900, 2), 2**64 - 1, np.uint64))
+@example(CLICKS.astype(bool))
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_ucb_is_the_same_uncompiled(table):
+    assert outcome(table, once=True) == outcome(table)
+
+
+def test_a_small_file_played_once_loads_neither_numba_nor_pandas(ads):
+    code = (
+        "import sys; from rparity import bandits, tables\n"
+        "print(bandits.ucb(tables.read_array(sys.argv[1])[0], once=True).total_reward)\n"
+        "print(*{'numba', 'pandas'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, ads]).split() == [b"2178"]
 
 
 @given(reward_matrices())

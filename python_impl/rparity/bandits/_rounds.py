@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from rparity.bandits._rewards import Rewards
 from rparity.errors import InputError
-from rparity.rlike import RRandom
 
 Progress = Callable[[int], None]
 
@@ -26,6 +25,8 @@ def stretches(rewards: Rewards, progress: Progress | None) -> Iterator[tuple[int
 
 
 def check_rng(rng: object) -> None:
+    from rparity.rlike import RRandom  # here, so that `ucb` can run without numba
+
     if not isinstance(rng, RRandom):
         raise InputError(
             f"rng={rng!r} ({type(rng).__name__}) cannot give R's draws. Pass rng=RRandom(seed)."

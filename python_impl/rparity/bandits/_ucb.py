@@ -12,7 +12,9 @@ work: every close contest is settled by the lesson's own arithmetic.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,9 +22,10 @@ from numpy.typing import ArrayLike, NDArray
 from rparity.bandits._rewards import Rewards, as_rewards, as_total
 from rparity.bandits._rounds import Progress, stretches
 from rparity.errors import InputError
-from rparity.rlike.jit import kernel
 
 NO_AD = -1
+# Python plays about this many cells in the time that numba takes to load.
+CELLS_WORTH_COMPILING = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +38,24 @@ class UCBResult:
     sums_of_rewards: NDArray[np.float64]
 
 
-def ucb(table: ArrayLike, *, progress: Progress | None = None) -> UCBResult:
-    """Play each row of `table` with the ad whose upper confidence bound is highest."""
+def ucb(table: ArrayLike, *, progress: Progress | None = None, once: bool = False) -> UCBResult:
+    """Play each row of `table` with the ad whose upper confidence bound is highest.
+
+    `once` says that this process plays no other table, so a small one is not worth loading numba.
+    """
     rewards = as_rewards(table)
     rounds, ads = rewards.shape
     ads_selected = np.empty(rounds, np.int32)
     counts = np.zeros(ads, np.int64)
     sums = np.zeros(ads)
+    state = ads_selected, counts, sums, np.empty(ads)
+    interpret = once and rewards.size <= CELLS_WORTH_COMPILING
+    play: Callable[..., tuple[int, float]] = _play if interpret else _compiled_play()
+    # `.data` gives Python's own numbers, which are quicker than numpy's.
+    arrays = [array.data if interpret else array for array in state]
     total = 0.0
     for start, stop in stretches(rewards, progress):
-        played, total = _play(rewards, start, stop, ads_selected, counts, sums, total)
+        played, total = play(rewards, start, stop, *arrays, total)
         if played < stop:
             raise InputError(
                 f"In round {played + 1} every ad's upper bound is at or below 0, so the lesson "
@@ -53,7 +64,13 @@ def ucb(table: ArrayLike, *, progress: Progress | None = None) -> UCBResult:
     return UCBResult(ads_selected, as_total(total, rewards), counts, sums)
 
 
-@kernel
+@cache
+def _compiled_play() -> Callable[..., tuple[int, float]]:
+    from rparity.rlike.jit import kernel_with
+
+    return kernel_with(_play, _contest, _upper_bound)
+
+
 def _upper_bound(sum_of_rewards: float, count: int, log_n: float) -> float:
     if count == 0:
         return math.inf
@@ -62,7 +79,6 @@ def _upper_bound(sum_of_rewards: float, count: int, log_n: float) -> float:
     return average_reward + delta_i
 
 
-@kernel
 def _contest(
     counts: NDArray[np.int64],
     sums: NDArray[np.float64],
@@ -86,7 +102,6 @@ def _contest(
     return ad, highest_rival
 
 
-@kernel
 def _play(
     rewards: Rewards,
     start: int,
@@ -94,15 +109,15 @@ def _play(
     ads_selected: NDArray[np.int32],
     counts: NDArray[np.int64],
     sums: NDArray[np.float64],
+    ceilings: NDArray[np.float64],
     total: float,
 ) -> tuple[int, float]:
     """Play rows `start` to `stop`. Return the row reached, short if no ad won, and the total."""
     ads = len(counts)
-    ceilings = np.empty(ads)
     row = start
     while row < stop:
         # Any length is exact. Bounds move more slowly as rounds pass, so windows can grow.
-        window_end = min(row + 1 + int(math.sqrt(row) / 2), stop)
+        window_end = min(row + 1 + int(math.sqrt(row) / 4), stop)
         log_first, log_last = math.log(row + 1), math.log(window_end)
         for i in range(ads):
             ceilings[i] = _upper_bound(sums[i], counts[i], log_last)
@@ -115,7 +130,7 @@ def _play(
             # The winner plays this round, and plays on while it is sure to win again.
             count, sum_of_rewards = counts[ad], sums[ad]
             while True:
-                reward = np.float64(rewards[row, ad])
+                reward = float(rewards[row, ad])
                 ads_selected[row] = ad
                 count += 1
                 sum_of_rewards += reward

@@ -4,12 +4,23 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Dividing by zero gives an infinity, as in R. fastmath would reorder the arithmetic.
+_ARITHMETIC = {"error_model": "numpy", "fastmath": False}
 
 
 def kernel(function: _Function) -> _Function:
     """Compile `function` on its first call, and keep the machine code on disk if possible."""
+    return _compiled(function)
+
+
+def kernel_with(function: _Function, *helpers: Callable[..., Any]) -> _Function:
+    """A kernel of a plain function that calls plain `helpers`. All still run as Python too."""
+    for helper in helpers:
+        register_jitable(**_ARITHMETIC)(helper)
     return _compiled(function)
 
 
@@ -22,8 +33,7 @@ def inlined(function: _Function) -> _Function:
 
 
 def _compiled(function: _Function, **options: object) -> _Function:
-    # Dividing by zero gives an infinity, as in R. fastmath would reorder the arithmetic.
-    options |= {"nogil": True, "error_model": "numpy", "fastmath": False}
+    options |= {"nogil": True, **_ARITHMETIC}
     try:
         compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # numba found no folder that it may write to
