@@ -1,11 +1,11 @@
 """`rparity bandit`."""
 
-import dataclasses
 from typing import Any
 
 import click
 
 from rparity.cli import common
+from rparity.errors import InputError
 
 POLICIES = ("ucb", "random", "thompson")
 
@@ -14,7 +14,7 @@ def play(policy: str, table: Any, seed: int, sample_kind: Any, **options: Any) -
     from rparity import bandits
 
     if policy == "ucb":
-        return bandits.ucb(table, **options)
+        return bandits.ucb(table, once=True, **options)
     from rparity.rlike import RRandom
 
     port = bandits.thompson if policy == "thompson" else bandits.random_selection
@@ -44,17 +44,20 @@ def command(
     """
     import numpy as np
 
-    from rparity.tables import read_table
+    from rparity.tables import read_array
 
     if plot:
         from rparity.bandits import plots
 
         common.check_output_path(plot, [csv], plots.FORMATS)
     with common.progress("Reading the table", None):
-        table = read_table(csv, **reading)
+        table, _ = read_array(csv, **reading)
     rounds, ads = table.shape
     with common.progress("Playing", rounds) as advance:
         result = play(policy, table, seed, sample_kind, progress=advance)
+    fields = vars(result)
+    if any(isinstance(x, float | np.ndarray) and np.isinf(x).any() for x in fields.values()):
+        raise InputError(f"The rewards in {csv} add up past the largest double. Scale them down.")
     if plot:
         from rparity.rlike import RRandom
 
@@ -68,8 +71,7 @@ def command(
         "seed": None if policy == "ucb" else seed,
     }
     if as_json:
-        fields = dataclasses.asdict(result).items()
-        common.print_json(found | {name: np.asarray(value).tolist() for name, value in fields})
+        common.print_json(found | {name: np.asarray(x).tolist() for name, x in fields.items()})
         return
     seeded = "" if policy == "ucb" else f", seed {seed}"
     click.echo(
