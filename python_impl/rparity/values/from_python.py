@@ -54,10 +54,7 @@ def table_from_python(table: Any) -> RValue:
     if len(value.shape) != 2:
         return value
     rows, width = value.shape
-    if value.kind == "list":
-        columns = [from_python(column) for column in table.T]
-    else:
-        columns = [RValue(value.kind, column) for column in value.data.reshape(width, rows)]
+    columns = [*map(from_python, table.T)] if value.kind == "list" else _split(value)
     return model.data_frame([f"V{i + 1}" for i in range(width)], columns, rows)
 
 
@@ -162,8 +159,8 @@ class _Converter:
         if isinstance(value, pd.DataFrame):
             if value.size > MAX_ELEMENTS:
                 raise _PastLimit(model.TOO_LONG)
-            names = [str(name) for name in value.columns]
-            columns = [self.column(column.array, pd) for _, column in value.items()]
+            names = [str(name) for name in value.columns.tolist()]
+            columns = self.columns(value, pd)
             frame = model.data_frame(names, columns, _index(value.index) or len(value))
             frame.marks = ("pandas",) if _index(value.columns) else ("pandas", "unnamed")
             return frame
@@ -174,6 +171,16 @@ class _Converter:
         if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
             return self.column(pd.Series(value).array, pd)
         return opaque(f"a pandas {type(value).__name__}")
+
+    def columns(self, frame: Any, pd: Any) -> list[RValue]:
+        dtype, *others = set(frame.dtypes.tolist()) or [None]
+        if others or not isinstance(dtype, np.dtype) or dtype.kind not in "bif":
+            return [self.column(column.array, pd) for _, column in frame.items()]
+        # pandas is slow to hand out columns, and a table of one type needs none.
+        cells = self.array(frame.to_numpy())
+        if cells.opaque_reason:
+            return [cells] * frame.shape[1]
+        return _split(cells, (*cells.marks, "pandas"))
 
     def column(self, cells: Any, pd: Any) -> RValue:
         if isinstance(cells, pd.Categorical):
@@ -196,11 +203,18 @@ class _Converter:
         return vector
 
 
+def _split(matrix: RValue, marks: tuple[str, ...] = ()) -> list[RValue]:
+    data = matrix.data
+    if data.dtype == np.int64 and model.fits_integer(data):
+        data = data.astype(np.int32)  # Quicker than column by column, on the way to R.
+    return [RValue(matrix.kind, column, {}, marks) for column in data.reshape(matrix.shape[::-1])]
+
+
 def _index(index: Any) -> RValue | None:
     """The labels of a pandas axis, unless they only count from 0."""
-    if index.dtype.kind in "iu" and np.array_equal(index, np.arange(len(index))):
+    if index.dtype.kind in "iu" and np.array_equal(index.to_numpy(), np.arange(len(index))):
         return None
-    return strings(*map(str, index))
+    return strings(*map(str, index.tolist()))
 
 
 def _scalar_array(items: list[Any], types: set[type]) -> Array | None:

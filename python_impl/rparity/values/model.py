@@ -105,6 +105,11 @@ def _is_compact(row_names: RValue) -> bool:
     return row_names.kind == "integer" and len(row_names) == 2 and row_names.data[0] == NA_INTEGER
 
 
+def fits_integer(data: Array) -> bool:
+    """Whether R's 32-bit integers can hold all of these."""
+    return not len(data) or bool(data.min() > NA_INTEGER and data.max() < -NA_INTEGER)
+
+
 def objects(items: Iterable[Any]) -> Array:
     return np.fromiter(items, object)
 

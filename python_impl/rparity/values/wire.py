@@ -5,11 +5,12 @@ their attributes travel: the worker first turns everything else into those.
 """
 
 import struct
+from functools import lru_cache
 
 import numpy as np
 
 from rparity.errors import InputError
-from rparity.values.model import DTYPES, NA_INTEGER, NA_REAL, NULL, RValue, objects
+from rparity.values.model import DTYPES, NA_INTEGER, NA_REAL, NULL, RValue, fits_integer, objects
 
 _KINDS = {10: "logical", 13: "integer", 14: "double", 15: "complex", 16: "character"}
 _KINDS |= {19: "list", 24: "raw"}
@@ -29,19 +30,19 @@ class _Reader:
         self.symbols: list[str] = []
 
     def value(self) -> RValue:
-        if self.buffer[self.at : self.at + 4] == _END:
+        buffer, at = self.buffer, self.at
+        if buffer.startswith(_END, at):
             self.at += 4
             return NULL
-        flags, length = _TWO.unpack_from(self.buffer, self.at)
+        flags, length = _TWO.unpack_from(buffer, at)
         self.at += 8
         kind = _KINDS[flags & 0xFF]
-        if kind == "list":
-            data = objects([self.value() for _ in range(length)])
-        elif kind == "character":
-            data = objects([self.string() for _ in range(length)])
-        else:
-            data = np.frombuffer(self.buffer, DTYPES[kind], length, self.at)
+        if kind in DTYPES:
+            data = np.frombuffer(buffer, DTYPES[kind], length, at + 8)
             self.at += data.nbytes
+        else:
+            item = self.value if kind == "list" else self.string
+            data = objects([item() for _ in range(length)])
         return RValue(kind, data, self.attributes() if flags & _HAS_ATTRIBUTES else {})
 
     def string(self) -> str | None:
@@ -103,6 +104,7 @@ def _write(value: RValue, parts: list[bytes]) -> None:
         parts.append(_END)
 
 
+@lru_cache(1024)  # Mostly names, which repeat.
 def _string(text: str | None) -> bytes:
     if text is None:
         return _TWO.pack(_STRING, -1)
@@ -117,11 +119,9 @@ def _string(text: str | None) -> bytes:
 
 def _narrowed(value: RValue) -> RValue:
     """R has no 64-bit integers: as `read.csv` does, use doubles where 32 bits are too few."""
-    if len(value) and value.data.min() > NA_INTEGER and value.data.max() < -NA_INTEGER:
-        return RValue("integer", value.data.astype(np.int32), value.attributes)
     missing = value.missing()
     present = value.data[~missing]
-    if not len(present) or (present.min() > NA_INTEGER and present.max() < -NA_INTEGER):
+    if fits_integer(present):
         narrow = np.where(missing, NA_INTEGER, value.data).astype(np.int32)
         return RValue("integer", narrow, value.attributes)
     for number in present[np.abs(present) > 2**53].tolist():

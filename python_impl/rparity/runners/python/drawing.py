@@ -5,6 +5,7 @@ library is not even imported. Otherwise they are drawn off screen.
 """
 
 import ast
+from collections.abc import Iterable
 from itertools import takewhile
 
 from rparity.runners.python import syntax
@@ -97,32 +98,18 @@ class Drawing(ast.NodeTransformer):
         lists = "check_output" in names_in(node) and "ls" in texts.split()
         if lists or _root(node.value) == "get_ipython":
             return ast.copy_location(ast.Expr(hook("skip", "a magic or shell line")), node)
-        match node.value:
-            case ast.Call(
-                ast.Name("print"), [ast.Call(ast.Attribute(attr="sample") as peek)]
-            ) | ast.Call(ast.Attribute(attr="sample") as peek):
-                peek.value = hook("unless_pandas", peek.value, "showing a random sample")
+        if last_name(node.value) in ("print", "sample"):
+            _unless_pandas(ast.walk(node), ("sample",), "showing a random sample")
         if not self.is_plot(node):
             return node
         harmless = self.is_harmless(node)
         links = list(chain(node.value))
-        if last_name(links[-1]) not in self.roots | self.images | self.figures | {"display"}:
-            # `x.plot()` is a plot only if `x` turns out to be from pandas.
-            for link in links:
-                if (
-                    isinstance(link, ast.Attribute)
-                    and link.attr in _PANDAS_PLOTS
-                    and not self.drawn
-                ):
-                    link.value = hook("unless_pandas", link.value, None)
+        if _root(node.value) not in self.roots | self.images | self.figures | {"display"}:
+            _unless_pandas(() if self.drawn else links, _PANDAS_PLOTS, None)
         elif not self.drawn or last_name(node.value) in _VIEWERS:
             # Working out the arguments may draw random numbers, or fail.
-            made_from = [
-                x
-                for call in links[::-1]
-                if isinstance(call, ast.Call)
-                for x in syntax.arguments(call)
-            ]
+            calls = [link for link in reversed(links) if isinstance(link, ast.Call)]
+            made_from = [argument for call in calls for argument in syntax.arguments(call)]
             node.value = ast.copy_location(hook("undrawn", *made_from), node)
         return _tolerant(node, []) if harmless else node
 
@@ -189,6 +176,13 @@ class Drawing(ast.NodeTransformer):
 def _root(node: ast.expr) -> str:
     """The `a` of `a.b(x)[0]`."""
     return last_name(list(chain(node))[-1])
+
+
+def _unless_pandas(nodes: Iterable[ast.AST], methods: tuple[str, ...], what: str | None) -> None:
+    """`x.plot()` is skipped only if `x` turns out to be from pandas."""
+    for node in list(nodes):
+        if isinstance(node, ast.Attribute) and node.attr in methods:
+            node.value = hook("unless_pandas", node.value, what)
 
 
 def _tolerant(node: ast.stmt, names: list[str]) -> ast.stmt:

@@ -16,7 +16,9 @@ def printed(statement: ast.Expr) -> list[ast.expr]:
         case ast.Call(ast.Attribute(ast.Call() as table, "to_csv")):
             return [table]
     # A notebook shows the value of a bare expression.
-    bare = isinstance(value, ast.BinOp) or (isinstance(value, ast.Call) and last_name(value) in _SUMMARIES)
+    bare = isinstance(value, ast.BinOp) or (
+        isinstance(value, ast.Call) and last_name(value) in _SUMMARIES
+    )
     return [value] if bare else []
 
 

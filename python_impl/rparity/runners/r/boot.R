@@ -1,5 +1,5 @@
 # Loads the worker's R code, and returns the function that answers the host.
-function(folder, ask_python) {
+function(ask_python, folder) {
   # Base comes first in this lookup chain, so no script's variable can shadow what we call.
   own <- new.env(parent = .BaseNamespaceEnv)
   own$ask_python <- ask_python

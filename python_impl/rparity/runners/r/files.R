@@ -1,9 +1,9 @@
 # Reads and writes go where files.py says.
 
 ask_files <- function(verb, path) {
-  answer <- ask_python(c(verb, enc2utf8(path)))
+  answer <- .C(ask_python, c(verb, path, ""))[[1L]]
   if (nzchar(answer[[1L]])) stop(answer[[1L]], call. = FALSE)
-  answer[-1L]
+  answer[nzchar(answer)]
 }
 
 is_script_path <- function(path) {
@@ -136,9 +136,15 @@ table_reader <- function(original) {
   }
 }
 
+# `make.names` is slow, and run after run has the same columns.
+syntactic <- function(names) {
+  if (!identical(state$columns[[1L]], names)) state$columns <- list(names, make.names(names, unique = TRUE))
+  state$columns[[2L]]
+}
+
 as_read <- function(table, check.names = TRUE, stringsAsFactors = FALSE, header = TRUE, ...) {
   if (!header) attr(table, "names") <- paste0("V", seq_along(table))
-  if (check.names) attr(table, "names") <- make.names(names(table), unique = TRUE)
+  if (check.names) attr(table, "names") <- syntactic(attr(table, "names"))
   if (stringsAsFactors) for (i in which(vapply(table, is.character, NA))) table[[i]] <- factor(table[[i]])
   table
 }

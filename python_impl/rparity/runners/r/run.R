@@ -35,7 +35,8 @@ start <- function() {
 packed <- function(reply) serialize(reply, NULL, xdr = FALSE, version = 2L)
 
 adapt <- function(line, what) {
-  if (length(state$adapted) < 100L) state$adapted[[paste(line, what)]] <- list(line, what)
+  note <- paste(line, what)
+  if (length(state$adapted) < 100L && !any(state$adapted == note)) state$adapted <- c(state$adapted, note)
   invisible()
 }
 
@@ -77,15 +78,17 @@ current_line <- function() {
 }
 
 seed_stream <- function(seed, kind) {
-  suppressWarnings(state$set_seed(seed, "Mersenne-Twister", "Inversion", kind))
+  quietly <- if (kind == "Rounding") suppressWarnings else invisible
+  quietly(state$set_seed(seed, "Mersenne-Twister", "Inversion", kind))
   state$stream <- globalenv()$.Random.seed
 }
 
 run_script <- function(request) {
+  request <- c(request, unserialize(request$plan))
   script <- scripts[[request$key]]
   list2env(envir = state, list(
     script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
-    resized = script$resized, adapted = list(), shapes = list(), sites = list(), frames = new.env(),
+    resized = script$resized, adapted = character(), shapes = list(), sites = list(), frames = new.env(),
     own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, figures = list(), printed = list(),
     forget_draws = invisible
   ))
@@ -110,11 +113,12 @@ run_script <- function(request) {
   reply <- list(sites = state$sites)
   if (script$traced) return(c(reply, collect_trace(), whole = is.null(failure)))
   if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = state$missing))
-  c(reply, list(
+  reply <- c(reply, list(
     variables = c(variables_in(globalenv()), local_variables(), variables_in(list2env(state$printed))),
     adapted = state$adapted, shapes = state$shapes, own_seeds = state$own_seeds, resized = state$resized,
     drew = !identical(state$stream, globalenv()$.Random.seed)
   ))
+  reply[lengths(reply) > 0L]
 }
 
 run_statements <- function(script, request) {
@@ -131,8 +135,8 @@ run_statements <- function(script, request) {
     value <- if (request$runs[[i]]) do.call(`{`, script$code[i], envir = globalenv())
     if (!is.null(statement$shows)) keep_printed(statement$shows, value)
     if (!is.null(state$halted)) return(state$halted)
-    for (name in statement$sets[statement$sets %in% names(request$set)]) {
-      value <- request$set[[name]]
+    for (name in request$sets[[i]]) {
+      value <- request$values[[name]]
       # `N = 100` makes a double in R, which cannot overflow as an integer can.
       if (statement$double && is.integer(value) && length(value) == 1L && !is.object(value)) {
         storage.mode(value) <- "double"

@@ -1,6 +1,7 @@
 """An R script, run unedited through rpy2 in a worker process."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
@@ -17,13 +18,13 @@ from rparity.runners.run import Run, Trace
 from rparity.runners.script import Plan, Script, failure, plan_run
 from rparity.runners.sources import Source
 from rparity.values import NULL, RValue, from_python, wire
-from rparity.values.model import TOO_DEEP, TOO_LONG, integers, named_list, objects, strings
+from rparity.values.model import TOO_DEEP, TOO_LONG, integers, named_list, objects
 
 _SCRIPTS_PER_WORKER = 200
 
 
 class _Loaded(NamedTuple):
-    key: RValue
+    key: str
     outline: Outline
     plain: bool
 
@@ -53,18 +54,21 @@ class RScript(Script):
         with r_worker() as worker:
             loaded = self._load(worker, source, options)
             plan = plan_run(source, loaded.outline, options)
-            message = _fixed_part(loaded.key, plan, options.sample_kind) | {
-                "set": values,
+            sizes = tuple(options.resize.values())
+            message = {
+                "plan": _packed_plan(loaded.key, plan, options.sample_kind, sizes),
+                "values": values,
                 "tables": RValue("list", objects(NULL if x is None else x for x in tables)),
-                "seed": NULL if options.seed is None else integers(options.seed),
-                "sizes": integers(*options.resize.values()),
-                "watch": _watch(options),
             }
+            if options.seed is not None:
+                message["seed"] = integers(options.seed)
+            if options.watch:
+                message["watch"] = _watch(options.watch)
             if not loaded.plain:
                 request["environment"] = worker.changed_environment()
             request |= {"forked": not loaded.plain, "message": wire.encode(named_list(message))}
             raw, reads, notes = worker.ask(request, options.timeout)
-        reply = wire.decode(raw).fields()
+        reply = defaultdict(lambda: NULL, wire.decode(raw).fields())  # Empty parts do not travel.
         if "error" in reply:
             raise _failure(source, reply)
         run = Run(self.language, source, {}, {})
@@ -77,8 +81,8 @@ class RScript(Script):
             shape = shapes.get(read.asked)
             run.reads.append(read._replace(shape=tuple(shape.data.tolist())) if shape else read)
         run.exact = reply["variables"].fields()
-        for line, what in (note.data for note in reply["adapted"].data):
-            run.adapted.append(f"{source.place(int(line.data[0]))}: {what.data[0]}")
+        for line, _, what in (note.partition(" ") for note in reply["adapted"].data):
+            run.adapted.append(f"{source.place(int(line))}: {what}")
         run.adapted += [f"{source.name}: {note}" for note in notes]
         run.resized = sorted({int(size) for size in reply["resized"].data})
         run.drew = bool(reply["drew"].data[0])
@@ -120,27 +124,27 @@ class RScript(Script):
         for lines, sets in (statement.data for statement in reply["statements"].data):
             statements.append(Statement(int(lines.data[0]), int(lines.data[1]), tuple(sets.data)))
         outline = Outline(tuple(statements), tuple(map(_site, reply["sites"].data)))
-        worker.loaded[variant] = loaded = _Loaded(
-            strings(key), outline, reply["plain"].data[0] == 1
-        )
+        worker.loaded[variant] = loaded = _Loaded(key, outline, reply["plain"].data[0] == 1)
         return loaded
 
 
 @lru_cache(256)
-def _fixed_part(key: RValue, plan: Plan, sample_kind: str) -> dict[str, RValue]:
-    return {
+def _packed_plan(key: str, plan: Plan, sample_kind: str, sizes: tuple[int, ...]) -> RValue:
+    """What stays the same from run to run, serialised once."""
+    parts = {
         "key": key,
-        "runs": RValue("logical", np.array(plan.runs, np.int32)),
-        "first": integers(plan.first + 1),
-        "sample_kind": strings(sample_kind),
+        "runs": np.array(plan.runs, bool),
+        "sets": plan.sets,
+        "first": plan.first + 1,
+        "sample_kind": sample_kind,
+        "sizes": integers(*sizes),
     }
+    return from_python(wire.encode(from_python(parts)))
 
 
-def _watch(options: Options) -> RValue:
-    if options.watch is None:
-        return NULL
+def _watch(watch: tracing.Watch) -> RValue:
     return from_python(
-        options.watch._asdict()
+        watch._asdict()
         | {
             "max_event": tracing.MAX_EVENT,
             "max_state": tracing.MAX_STATE,

@@ -7,11 +7,23 @@ opaque <- function(reason) structure(reason, class = "rparity_opaque")
 # A value that is past a limit anywhere is refused whole, and before R copies any of it.
 portable <- function(x) {
   if (is.atomic(x) && is.null(attributes(x)) && length(x) <= limits$elements) return(x)
+  if (is_plain_table(x)) return(x)
   room <- list2env(limits)
   callCC(function(refuse) {
     room$refuse <- function(reason) refuse(opaque(reason))
     portable_part(x, 0L, room)
   })
+}
+
+# Most runs return the table that they read, and it can travel as it is.
+is_plain_table <- function(x) {
+  if (!identical(oldClass(x), "data.frame") || length(attributes(x)) != 3L) return(FALSE)
+  size <- 0
+  for (column in x) {
+    if (!is.atomic(column) || !is.null(attributes(column))) return(FALSE)
+    size <- size + length(column)
+  }
+  size <= limits$elements
 }
 
 portable_part <- function(x, depth, room) {
@@ -67,8 +79,8 @@ restored <- function(x) {
 }
 
 variables_in <- function(env, except = NULL) {
-  names <- ls(env, sorted = FALSE)
-  values <- mget(names[!names %in% except], env)
+  names <- names(env)
+  values <- mget(names[!startsWith(names, ".") & !names %in% except], env)
   for (name in names(state$figures)) {
     if (identical(values[[name]], state$figures[[name]])) values[[name]] <- NULL
   }

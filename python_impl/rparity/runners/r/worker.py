@@ -31,10 +31,16 @@ class Bridge:
         self.script = ""
         here = Path(__file__).parent
         boot = self.r.evalr((here / "boot.R").read_text())
-        # R does not keep the Python function alive, so these references must.
-        self.function = self.ask_files
-        self.callback = self.r.rternalize(self.function)
-        self.handle = boot(str(here), self.callback)
+        # R calls this through `.C`, which costs a tenth of rpy2's own callbacks.
+        self.ffi, library = self.r.openrlib.ffi, self.r.openrlib.rlib
+        self.callback = self.ffi.callback("void(char **)", self.ask_files)
+        self.texts: list[Any] = []
+        routine = library.R_MakeExternalPtr(
+            self.ffi.cast("void *", self.callback),
+            library.Rf_install(b"native symbol"),
+            library.R_NilValue,
+        )
+        self.handle = boot(self.r.conversion._cdata_to_rinterface(routine), str(here))
 
     def answer(self, request: Request) -> bytes:
         if request["forked"]:
@@ -47,18 +53,22 @@ class Bridge:
             self.files.enter()
         message = self.r.ByteSexpVector.from_memoryview(memoryview(request["message"]))
         reply = self.handle(message)
-        library = self.r.openrlib
-        raw = library.ffi.buffer(library.RAW(reply.__sexp__._cdata), len(reply))
+        raw = self.ffi.buffer(self.r.openrlib.RAW(reply.__sexp__._cdata), len(reply))
         return bytes(raw), list(self.files.reads.values()), self.files.notes()
 
-    def ask_files(self, question: Any) -> Any:
-        """R's file functions call this. The answer starts with an error message, or with ""."""
+    def ask_files(self, texts: Any) -> None:
+        """R's file functions call this with a verb, a path and an empty string.
+
+        The answer takes their places: an error message, then what `look_up` found.
+        """
         try:
-            return self.r.StrSexpVector(["", *self.look_up(*question)])
-        except Exception as error:  # rpy2 would only log it, and hand R a NULL.
-            return self.r.StrSexpVector(
-                [str(error).encode(errors="replace").decode() or repr(error)]
-            )
+            verb, path = (os.fsdecode(self.ffi.string(texts[i])) for i in (0, 1))
+            answer = [b"", *map(os.fsencode, self.look_up(verb, path))]
+        except Exception as error:  # No exception can pass through R.
+            answer = [(str(error) or repr(error)).encode(errors="replace")]
+        # R copies these only after the call, so they must outlive it.
+        self.texts = [self.ffi.new("char[]", text) for text in [*answer, b"", b""][:3]]
+        texts[0:3] = self.texts
 
     def look_up(self, verb: str, path: str) -> list[str]:
         files, found = self.files, None
