@@ -4,6 +4,7 @@ import os
 
 DEFAULT_TIMEOUT = 300.0
 FUZZ_BUDGET = 60.0
+# These three apply to each variable, with all of its parts.
 MAX_ELEMENTS = 100_000_000
 MAX_LIST_NODES = 1_000_000
 MAX_DEPTH = 100

@@ -148,6 +148,12 @@ def test_no_run_sees_the_state_of_another(r, code):
     assert r(PROBE)["text"] == before
 
 
+def test_no_run_reads_what_another_wrote(r):
+    r("sapply(1, cat, file = 'left.txt')")
+    with pytest.raises(ScriptError, match="cannot open"):
+        r("x = read.table('left.txt')")
+
+
 def test_a_failed_run_leaves_no_variables(r):
     with pytest.raises(ScriptError):
         r("left = 1; stop('no')")

@@ -265,6 +265,12 @@ def test_writing_over_the_data_leaves_it_as_it_was(r, py, table):
     assert pd.read_csv(table).values.sum() == 21
 
 
+def test_appending_to_the_table_starts_from_the_data(r, write, table):
+    write("ads.csv", "a\n7\n")
+    code = "read.csv('ads.csv'); cat('1,1', file = 'ads.csv', append = TRUE)"
+    assert r(f"{code}; x = sum(read.csv('ads.csv'))", data=table)["x"] == 23
+
+
 def test_temporary_files_are_the_scripts_own(r, py, table):
     code = (
         "a = read.csv('a.csv'); f = tempfile(fileext = '.csv'); write.csv(9, f); x = read.csv(f)$x"

@@ -131,9 +131,11 @@ class Files:
         os.makedirs(os.path.dirname(path), exist_ok=True)
         if keep and not os.path.lexists(path) and not self._is_removed(asked):
             place = self._by_name(asked)
-            if original := self._nearby(asked) if place is None else self.given[place].path:
-                shutil.copyfile(original, path)
-                self.reads[asked] = Read(asked, original, place)
+            found = self._nearby(asked) if place is None else self.given[place].path
+            read = self.reads.get(asked, Read(asked, found, place))
+            if read.path:
+                shutil.copyfile(read.path, path)
+                self.reads[asked] = read
             self.real_folder(asked)
         self._changed[base_name(path)] = None
         return path

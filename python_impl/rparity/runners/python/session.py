@@ -234,7 +234,7 @@ class Session:
             raise error
         if len(self.adapted) < 100:
             reason = f"{type(error).__name__}: {error}".replace(self.files.scratch, "")
-            self.adapt(f"{what}, and the script went on: {reason[:200]}")
+            self.adapt(f"{what}, and the script went on: {reason.splitlines()[0][:200]}")
 
     def stand_in(self, module: str) -> object:
         if module.startswith("google.colab"):

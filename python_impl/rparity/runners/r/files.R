@@ -87,7 +87,17 @@ patch_folders <- function() {
 
 script_path <- function() ask_files("script", "")
 
+# These open their file in C, where `file` has no say.
+table_writers <- list(readr = c("write_csv", "write_csv2", "write_tsv", "write_delim"), data.table = "fwrite")
+
 patch_changes <- function() {
+  for (package in names(table_writers)) for (name in table_writers[[package]]) {
+    patch(package, name, function(original) function(x, file, ...) {
+      if (missing(file)) return(original(x, ...))
+      if (is_script_path(file)) file <- ask_files(if (isTRUE(list(...)$append)) "update" else "write", file)
+      unpatched(original(x, file, ...))
+    })
+  }
   patch("base", "file.remove", function(original) function(...) original(redirected("remove", c(...))))
   patch("base", "unlink", function(original) function(x, ...) original(redirected("remove", x), ...))
   patch("base", "dir.create", function(original) function(path, ...) original(redirected("write", path), ...))

@@ -34,7 +34,7 @@ is_plain <- function(statements) {
     parts <- arguments(e)
     # Only the arguments of a simple plot are run, and `cat` can write to a file.
     if (name == ".rparity_plot") parts <- parts[3L]
-    if (name == "cat" && "file" %in% names(e)) called <<- c(called, "file")
+    if ("file" %in% names(e) && !startsWith(name, "read.")) called <<- c(called, "file")
     if (name == "function") parts <- c(arguments(as.call(c(quote(c), as.list(e[[2L]])))), list(e[[3L]]))
     if (name == "$") parts <- parts[1L]
     for (part in parts) visit(part)

@@ -82,7 +82,7 @@ class RScript(Script):
             run.reads.append(read._replace(shape=tuple(shape.data.tolist())) if shape else read)
         run.exact = reply["variables"].fields()
         for line, _, what in (note.partition(" ") for note in reply["adapted"].data):
-            run.adapted.append(f"{source.place(int(line))}: {what}")
+            run.adapted.append(f"{source.place(int(line))}: {what.splitlines()[0][:250]}")
         run.adapted += [f"{source.name}: {note}" for note in notes]
         run.resized = sorted({int(size) for size in reply["resized"].data})
         run.drew = bool(reply["drew"].data[0])
