@@ -63,6 +63,12 @@ STYLES = {
     + "def run():\n"
     + indented(LOOP + "return {'picks': ads_selected, 'score': total_reward}\n")
     + "result = run()\n",
+    "a clock and no total": edited(RENAMED, "toplam += reward", "pass", "toplam = 0", "t = 0")
+    .replace("    ad = 0", "    ad = 0; t += 1")
+    .replace("+ delta_i", "+ delta_i + 0 * t"),
+    "column names": edited(
+        UCB, "table = ", "frame = pd.read_csv('Ads_CTR_Optimisation.csv')\ntable = "
+    ).replace("append(ad)", "append(frame.columns[ad])"),
     "counted from one": edited(UCB, "append(ad)", "append(ad + 1)"),
     "an array at the end": UCB + "ads_selected = np.array(ads_selected)\n",
     "a series at the end": RENAMED + "counts = pd.Series(secilenler).value_counts()\n",
@@ -144,15 +150,15 @@ def test_a_wrong_total_is_never_the_same(run, code, fault):
     ids=["inputs alone", "no picks", "rewards for picks", "never run"],
 )
 def test_a_main_result_needs_its_partner(run, code):
-    with pytest.raises(RparityError, match=r"ads_selected.*--var"):
+    with pytest.raises(RparityError, match=r"ads_selected.*\n.*--var"):
         run(code)
 
 
 def test_inputs_and_constants_alone_are_an_error(tiny, write):
     data = write("t.csv", "a,b\n1,2\n3,4\n")
-    port = "import pandas as pd\ndataset = pd.read_csv('t.csv')\nN = 2\nprint(dataset.a.sum())"
+    port = "import pandas as pd\ndataset = pd.read_csv('t.csv')\nN = 2"
     with pytest.raises(RparityError, match="nothing to compare"):
-        tiny("dataset = read.csv('t.csv')\nN = 2\nprint(sum(dataset$a))", port, data=data)
+        tiny("dataset = read.csv('t.csv')\nN = 2\nprint(N)", port, data=data)
 
 
 def test_var_decides(run):
@@ -326,6 +332,58 @@ def test_a_step_that_is_nearly_right_is_not_passed_over(tiny):
     assert verdict_of(lambda: tiny(r, port.format(1.01))) == "error"
 
 
-def test_what_is_only_printed_is_said_to_be_left_out(tiny):
-    result = tiny("x = sqrt(1:2)\nprint(x)\nprint(mean(x))\nsd(x)", "x = [1, 2**0.5]")
-    assert result.left_out == ["what ref.R only prints (line 3, 4)"]
+@pytest.mark.parametrize("r", ["print(sum(x))", "sum(x)", "cat(paste('Sum', sum(x)))"])
+@pytest.mark.parametrize(
+    "python", ["print({})", "print(f'Sum {{{}:.2f}}')", "print('Sum ' + str({}))", "{}", "s = {}"]
+)
+def test_what_is_only_printed_is_compared(tiny, r, python):
+    r, python = f"x = sqrt(1:2)\n{r}", f"x = [1, 2**0.5]\n{python}"
+    assert pairs(tiny(r, python.format("sum(x)"))).keys() == {"x", "printed@2"}
+    assert verdict_of(lambda: tiny(r, python.format("sum(x[1:])"))) != "same"
+    assert tiny(r, "x = [1, 2**0.5]").left_out[0].startswith("printed@2")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "    return ads_selected, reward\npicks, total = run()",
+        "    return ads_selected[1:], total_reward\npicks, total = run()",
+        "    return sorted(ads_selected), total_reward\npicks, total = run()",
+        "    return ads_selected, total_reward\npicks, total = run()\ntotal -= 1",
+        "    return {'ads_selected': ads_selected, 'total_reward': 0}\nresult = run()",
+    ],
+)
+def test_right_locals_do_not_excuse_a_wrong_return(run, ending):
+    assert verdict_of(lambda: run(HEAD + "def run():\n" + indented(LOOP) + ending)) != "same"
+
+
+def test_random_picks_alone_say_nothing_about_the_table(run):
+    picks = HEAD + "import random\nads_selected = [random.randrange(10) for _ in range(400)]\n"
+    total = "print(sum(table[n + {}, ad] for n, ad in enumerate(ads_selected)))"
+    assert run(picks + total.format(0), RANDOM_R).verdict == "same"
+    assert verdict_of(lambda: run(picks + total.format(1), RANDOM_R)) != "same"
+    assert verdict_of(lambda: run(picks, RANDOM_R)) == "error"
+
+
+def test_a_table_that_the_port_forgot_to_change_differs(tiny, write):
+    write("t.csv", "age\n5\n3\n4\n")
+    r = "t = read.csv('t.csv')\nt$age = sort(t$age)\ntotal = sum(t$age)"
+    python = (
+        "import pandas as pd\nt = pd.read_csv('t.csv')\nt.sort_values('age')\ntotal = t.age.sum()"
+    )
+    assert tiny(r, python).differing.r == "t"
+
+
+def test_picks_collected_by_sapply_count_from_one(run, write):
+    ref = """
+        clicks = read.csv("clicks.csv")
+        N = 400
+        n = numeric(10); s = numeric(10)
+        picks = sapply(1:N, function(t) {
+          a = which.max(ifelse(n > 0, s / n + sqrt(1.5 * log(t) / n), Inf))
+          n[a] <<- n[a] + 1
+          s[a] <<- s[a] + clicks[t, a]
+          a
+        })"""
+    assert run(UCB, write("ref.R", ref)).verdict == "same"
+    assert run(edited(UCB, *WRONG), write("ref.R", ref)).verdict == "differs"

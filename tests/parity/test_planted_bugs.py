@@ -152,10 +152,18 @@ def test_another_style_does_not_distract_from_the_fault(write, ads, code):
     assert found.python_line == line_of(code, "delta_i = ")
 
 
+def test_renamed_temporaries_are_matched_by_what_they_are_made_of(write, ads):
+    names = ("average_reward", "media", "delta_i", "margen", "upper_bound", "cota")
+    code = edited(UCB, *names, "log(n + 1)", "log(n)")
+    found = check(UCB_R, write("port.py", code), data=ads).explanation
+    assert (found.r.name, found.python.name, found.iteration) == ("delta_i", "margen", 2)
+    assert found.state_iteration == 212
+
+
 def test_state_is_shown_where_no_temporary_is_shared(write, ads):
     code = edited(VECTORISED, "log(t + 1)", "log(max(t, 1))")
     found = check(UCB_R, write("port.py", code), data=ads).explanation
-    assert found.iteration == 212
+    assert found.state_iteration == 212
     r, python = ({place.name for place in side} for side in found.state)
     assert {"delta_i", "upper_bound", "ad"} <= r
     assert {"bonus", "score", "arm"} <= python

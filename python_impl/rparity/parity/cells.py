@@ -33,6 +33,7 @@ def numbers(value: RValue) -> Array:
     return np.where(value.missing(), np.nan, value.data * float(unit))
 
 
+@np.errstate(all="ignore")
 def is_whole(value: RValue) -> bool:
     if value.kind != "double":
         return value.kind == "integer"

@@ -12,7 +12,7 @@ from rparity.limits import DEFAULT_TIMEOUT
 from rparity.parity import sections
 from rparity.parity.compare import compare_runs
 from rparity.parity.model import Comparison
-from rparity.parity.pairing import Pairing
+from rparity.parity.pairs import Pairs
 from rparity.parity.selection import Selection, Tolerance, Variables
 from rparity.parity.sides import ScriptLike, Side, Sides, run_both, scripts_of
 from rparity.runners.options import Lines, Options
@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
     """A comparison, with the sides as they were finally run."""
 
     comparison: Comparison
-    pairing: Pairing
+    pairs: Pairs
     sides: Sides
 
 
@@ -72,7 +72,7 @@ def explained(outcome: Outcome) -> Comparison:
     if not outcome.comparison:
         from rparity.parity.explain import add_explanation
 
-        add_explanation(outcome.comparison, outcome.pairing, outcome.sides)
+        add_explanation(outcome.comparison, outcome.pairs, outcome.sides)
     return outcome.comparison
 
 
@@ -128,14 +128,21 @@ def _share_out_settings(sides: Sides) -> tuple[Sides, list[str]]:
 
 
 def _way_out(error: ScriptError, sides: Sides) -> str:
-    blame = _blame_data(sides[0])
-    if blame or not error.line or " --" in str(error).split("\n")[0]:
+    if blame := _blame_data(sides[0]):
         return blame
-    side = "port" if str(error).startswith(f"{sides[1].script.path.name} ") else "ref"
-    return (
-        f"\nIf the results do not need that statement, add --{side}-skip {error.line}; "
-        f"to stop before it, --{side}-lines :{error.line - 1}."
-    )
+    in_port = str(error).startswith(f"{sides[1].script.path.name} ")
+    try:
+        outline = sides[in_port].script.outline()
+    except RparityError:
+        return ""
+    for number, statement in enumerate(outline.statements):
+        if statement.first <= (error.line or 0) <= statement.last:
+            sites = outline.reach(site for site in outline.sites if site.statement == number)
+            later = {x for site in outline.sites if site.statement > number for x in site.reads}
+            if not any(site.name in later or site.kind == "append" for site in sites):
+                flag = f"--{'port' if in_port else 'ref'}-skip {error.line}"
+                return f"\nIf the results do not need that statement, add {flag}."
+    return ""
 
 
 def _blame_data(side: Side) -> str:
@@ -211,7 +218,7 @@ def judge(sides: Sides, reference: Run, port: Run | ScriptError, selection: Sele
         port = sides[1].run()
     if isinstance(port, ScriptError):
         raise port
-    comparison, pairing = compare_runs(reference, port, selection)
+    comparison, pairs = compare_runs(reference, port, selection)
     if reference.drew or port.drew:
         comparison.seed = reference.own_seeds[0] if reference.own_seeds else sides[0].options.seed
         origin = f"{reference.source.name}'s own" if reference.own_seeds else "--seed"
@@ -219,4 +226,4 @@ def judge(sides: Sides, reference: Run, port: Run | ScriptError, selection: Sele
         comparison.adapted.insert(0, f"seed {comparison.seed} ({origin}), sample kind {kind}")
     if port.own_seeds and port.drew and port.language == "Python" and not follows:
         comparison.adapted.append(f"{port.source.name}: that seed replaced its own")
-    return Outcome(comparison, pairing, sides)
+    return Outcome(comparison, pairs, sides)

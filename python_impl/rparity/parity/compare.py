@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rparity.errors import InputError
-from rparity.parity import cells
+from rparity.parity import cells, likeness
 from rparity.parity.hints import hints_for
 from rparity.parity.model import Comparison, Variable
-from rparity.parity.pairing import Pairing
-from rparity.parity.results import in_model, printed_lines
+from rparity.parity.naming import namesakes
+from rparity.parity.pairing import pair_up
+from rparity.parity.pairs import Pairs
+from rparity.parity.results import in_model
 from rparity.parity.selection import Selection, Tolerance, Variables
 from rparity.runners.run import Run
 from rparity.runners.script import Script
@@ -41,48 +43,34 @@ def compare(
     return compare_runs(_as_run(r, "R"), _as_run(python, "Python"), selection)[0]
 
 
-def compare_runs(reference: Run, port: Run, selection: Selection) -> tuple[Comparison, Pairing]:
-    pairing = Pairing(reference, port, selection)
-    if selection.variables:
-        pairing.as_chosen()
-    elif port.source.code:
-        pairing.for_scripts()
-    else:
-        pairing.for_given_values()
-    pairs = pairing.pairs
-    selection.check_names(entry for pair in pairs for entry in (pair.r, pair.python))
-    variables = [Variable(x.r.name, x.python.name, x.match, x.r.value, x.guessed) for x in pairs]
-    comparison = Comparison(variables, (reference, port), left_out=_left_out(pairing))
-    if port.source.code and (lines := printed_lines(reference)):
-        shown = ", ".join(map(str, lines[:8])) + " ..." * (len(lines) > 8)
-        comparison.left_out.insert(0, f"what {reference.source.name} only prints (line {shown})")
-    comparison.adapted = [*reference.adapted, *port.adapted]
-    if differing := next((pair for pair in pairs if pair.match.verdict == "differs"), None):
+def compare_runs(reference: Run, port: Run, selection: Selection) -> tuple[Comparison, Pairs]:
+    pairs = pair_up(reference, port, selection)
+    made = pairs.made
+    selection.check_names(entry for pair in made for entry in (pair.r, pair.python))
+    variables = [Variable(x.r.name, x.python.name, x.match, x.r.value, x.guessed) for x in made]
+    comparison = Comparison(variables, (reference, port), left_out=_left_out(pairs))
+    comparison.adapted = [*reference.adapted, *port.adapted, *pairs.adapted]
+    if differing := next((pair for pair in made if pair.match.verdict == "differs"), None):
         comparison.hints = hints_for(differing, reference, port)
-    return comparison, pairing
+    return comparison, pairs
 
 
-def _left_out(pairing: Pairing) -> list[str]:
+def _left_out(pairs: Pairs) -> list[str]:
     found: dict[str, None] = {}
-    for r in pairing.unpaired:
-        named = pairing.namesakes(r)
+    for r in pairs.unpaired:
+        named = namesakes(pairs, r)
         if in_model(r) and r.parent:
-            compared = any(part in pairing.paired for part in r.parent.parts)
+            compared = any(part in pairs.paired for part in r.parent.parts)
             found[f"{'the rest of ' if compared else ''}{r.parent.name}"] = None
-        elif pairing.selection.variables and named and not pairing.agree(r, named[0]):
+        elif pairs.selection.variables and named and not pairs.agree(r, named[0]):
             found[f"{r.name} (which differs)"] = None
         else:
             found[f"{r.name} ({cells.summary(r.value)})"] = None
-    used = {member for pair in pairing.pairs for member in pair.python.lineage()}
-    spare = [
-        x.name
-        for x in pairing.python_top
-        if x.role.kind == "result" and x not in used and not x.local
-    ]
-    if found and spare:
-        found[f"and in {pairing.scripts[1]}: {', '.join(spare[:6])}{' ...' * (len(spare) > 6)}"] = (
-            None
-        )
+    # The port's own extras matter where one of them could be a result in disguise.
+    spare = [x for x in pairs.spare if x.role.kind == "result" and not x.local]
+    names = [x.name for x in spare if found or any(likeness.fits(r, x) for r in pairs.mains)]
+    if names:
+        found[f"in {pairs.scripts[1]}: {' '.join(names[:6])}{' ...' * (len(names) > 6)}"] = None
     return list(found)
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rparity.parity import layout
 from rparity.parity.matching import is_copy
-from rparity.runners.outline import FIELD
+from rparity.runners.outline import FIELD, PRINTED
 from rparity.runners.roles import Role
 from rparity.runners.run import Run
 from rparity.values import RValue
@@ -46,6 +46,11 @@ class Entry:
     def keys(self) -> set[str]:
         """The names under which the script built it."""
         return {self.key} | (self.origin.keys if self.origin else set())
+
+    @property
+    def is_printed(self) -> bool:
+        """It is no variable, but a value that the script worked out to print it."""
+        return self.name.startswith(PRINTED)
 
     @property
     def is_model(self) -> bool:
@@ -113,7 +118,7 @@ def _add_parts(entry: Entry, run: Run, depth: int) -> None:
 def _inherit(entry: Entry, everything: list[Entry]) -> None:
     """`picks = run()` plays the role that the function's own variable played."""
     role = entry.role
-    if role.built or role.kind != "result" or entry.parts:
+    if role.built or entry.is_printed or role.kind != "result" or entry.parts:
         return
     copied = {name.rpartition(".")[2] for name in role.copies}
     # Equal scalars may be chance. Equal vectors, one made from the other, are not.
@@ -138,6 +143,7 @@ def _inherit(entry: Entry, everything: list[Entry]) -> None:
         index=role.index or all(other.role.index for other in origins),
         minor=role.minor and not origin.role.built,
         unread=role.unread,
+        shown=role.shown,
         sources=(*role.sources, *origin.role.sources),
     )
 

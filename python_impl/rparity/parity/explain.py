@@ -8,11 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from rparity.parity import cells, hints
+from rparity.parity.aliases import add_aliases
 from rparity.parity.draws import first_differing_draw
 from rparity.parity.entries import plain_name
 from rparity.parity.lockstep import ROUNDING, Lockstep, Parting
 from rparity.parity.model import Comparison, Explanation, Place
-from rparity.parity.pairing import Pair, Pairing
+from rparity.parity.pairs import Pair, Pairs
 from rparity.parity.sides import Sides
 from rparity.parity.snapshots import Found, first_differing
 from rparity.parity.tracing import COUNTER, Event, Iteration, Traced
@@ -22,20 +23,20 @@ _NARROW = re.compile(r"float(32|16)|\b(?:np|numpy)\.(single|half)\b|['\"][<]?f([
 _SHOWN_VALUES, _SHOWN_VARIABLES = 10, 8
 
 
-def add_explanation(comparison: Comparison, pairing: Pairing, sides: Sides) -> None:
-    pair = next(pair for pair in pairing.pairs if pair.match.verdict == "differs")
+def add_explanation(comparison: Comparison, pairs: Pairs, sides: Sides) -> None:
+    pair = next(pair for pair in pairs.made if pair.match.verdict == "differs")
     if any(run.outline is None for run in comparison.runs):
         comparison.left_out.append("the cause, since tracing needs live R")
         return
     # A paired variable goes by R's name on both sides.
-    aliases = {key: plain_name(x.r.key) for x in pairing.pairs for key in x.python.keys if x.r.key}
-    own = {key: plain_name(x.r.key) for x in pairing.pairs for key in x.r.keys if x.r.key}
+    aliases = {key: plain_name(x.r.key) for x in pairs.made for key in x.python.keys if x.r.key}
+    own = {key: plain_name(x.r.key) for x in pairs.made for key in x.r.keys if x.r.key}
     try:
         r = Traced(sides[0], comparison.runs[0], pair.r, own)
         python = Traced(sides[1], comparison.runs[1], pair.python, aliases)
         # What ends up the same caused nothing, whatever steps each side took.
-        r.settled = {plain_name(x.r.key) for x in pairing.pairs if not x.match.difference}
-        floor = max(pairing.selection.tolerance.values(), default=0.0)
+        r.settled = {plain_name(x.r.key) for x in pairs.made if not x.match.difference}
+        floor = max(pairs.selection.tolerance.values(), default=0.0)
         comparison.explanation = _explain(comparison, pair, r, python, floor)
     except Exception as error:  # The verdict stands, with or without its cause.
         comparison.left_out.append(f"the cause, since tracing failed: {error}")
@@ -49,10 +50,12 @@ def _explain(
     looped = bool(r.main_loops and python.main_loops)
     r.start(looped=looped)
     python.start(looped=looped)
+    add_aliases(r, python)
     found = None
     match next(filter(None, _suspects(pair, r, python, floor)), None):
         case Parting() as parting:
             found = _from_parting(parting, r, python)
+            _add_state(found, parting, pair, r, python)
         case tuple() as steps:
             found = _from_snapshots(steps, r, python, comparison)
     draw = first_differing_draw(r, python)
@@ -102,12 +105,24 @@ def _from_parting(parting: Parting, r: Traced, python: Traced) -> Explanation:
     ):
         # The values came from arithmetic on both sides, so no condition is to blame.
         places = [place._replace(condition=0) for place in places]
-    explanation = Explanation(parting.iteration, places[0], places[1])
+    return Explanation(parting.iteration, places[0], places[1])
+
+
+def _add_state(found: Explanation, parting: Parting, pair: Pair, r: Traced, python: Traced) -> None:
+    """Unless a temporary of one name shows the cause, show all in the round where results part."""
+    if parting.key == COUNTER:
+        return
     is_whole = all(float(value).is_integer() for value in parting.values)
-    unshared = parting.state[0].keys() ^ parting.state[1].keys()
-    if is_whole and parting.key != COUNTER and unshared:
-        explanation.state = (_state(r, parting.state[0]), _state(python, parting.state[1]))
-    return explanation
+    difference = pair.match.difference
+    if is_whole and parting.state[0].keys() != parting.state[1].keys():
+        number, state = parting.iteration, parting.state
+    elif plain_name(found.r.name) != plain_name(found.python.name) and difference:
+        number = difference.position if pair.r.role.built == "collected" else parting.iteration
+        state = r.iteration(number), python.iteration(number)
+    else:
+        return
+    if all(state):
+        found.state, found.state_iteration = (_state(r, state[0]), _state(python, state[1])), number
 
 
 def _state(side: Traced, iteration: Iteration) -> list[Place]:

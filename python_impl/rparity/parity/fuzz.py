@@ -93,7 +93,7 @@ class _Fuzzer:
         """The user's own table decides the pairs, since a tiny one is full of chance equalities."""
         outcome = settle(self.given, self.chosen)
         self.sides = outcome.sides
-        pairs = [pair for pair in outcome.pairing.pairs if pair.r.role.kind == "result"]
+        pairs = [pair for pair in outcome.pairs.made if pair.r.role.kind == "result"]
         self.selection = replace(
             self.chosen,
             variables={x.r.name: x.python.name for x in pairs} or self.chosen.variables,
@@ -156,7 +156,7 @@ class _Fuzzer:
         for run in (reference, port):
             if not isinstance(run, ScriptError):
                 self.resized.setdefault(run.source.name, set()).update(run.resized)
-        if absent := self.roots - reference.keys():
+        if absent := self.roots - reference.exact.keys():
             self.rejection = f"no value for {min(absent)}"
             return None
         try:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from rparity.parity import cells
-from rparity.parity.pairing import Pair
+from rparity.parity.pairs import Pair
 from rparity.runners.run import Run
 from rparity.values import RValue
 from rparity.values.model import Array
@@ -49,7 +49,9 @@ def _counts_from_one(pair: Pair, r: RValue, python: RValue) -> bool:
     if pair.match.offset or not (r.is_number and python.is_number) or len(r) != len(python):
         return False
     finds = any(_FINDS_POSITIONS.match(call) for call in pair.r.role.calls)
-    positions = finds or (pair.r.role.built == "collected" and cells.is_whole(r))
+    positions = finds or (
+        cells.is_whole(r) and pair.r.role.built != "accumulated" and _varies(r.data)
+    )
     return positions and bool(np.all(cells.numbers(r) - 1 == cells.numbers(python)))
 
 

@@ -23,6 +23,8 @@ def _stems(name: str) -> frozenset[str]:
 
 
 def share_a_word(r: Entry, python: Entry) -> bool:
+    if r.is_printed or python.is_printed:
+        return False
     return any(_stems(left) & _stems(right) for left in r.keys for right in python.keys)
 
 
@@ -46,7 +48,8 @@ def fits(r: Entry, python: Entry) -> bool:
         return left.shape == right.shape[::-1]
     # A loop that starts or stops in the wrong place collects a sequence of another length.
     collected = r.role.built == python.role.built == "collected"
-    nearly = len(left) > 20 and abs(len(left) - len(right)) <= 2
+    slack = 2 if len(left) > 20 else int(len(left) > 2 and bool(r.role.built and python.role.built))
+    nearly = abs(len(left) - len(right)) <= slack
     return len(right.shape) == 1 and right.kind != "list" and (collected or nearly)
 
 

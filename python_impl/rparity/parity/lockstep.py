@@ -198,5 +198,5 @@ def _initial_state(side: Traced) -> dict[str, Event]:
         if number < len(side.sites) and not iteration and value.is_number and len(value.shape) == 1:
             site = side.sites[number]
             if side.role(site).built == "accumulated" and site.name in looped and len(value):
-                state[side.shared_name(site)] = Event(0, site, value.data.tolist())
+                state[side.alias(site.name)] = Event(0, site, value.data.tolist())
     return state

@@ -88,8 +88,9 @@ class Explanation:
     r: Place
     python: Place
     draw: Draw | None = None
-    # What each side assigned in that iteration, where no shared temporary shows the cause.
+    # What each side assigned where the results part, if their temporaries have other names.
     state: tuple[list[Place], list[Place]] | None = None
+    state_iteration: int | None = None
 
     @property
     def variable(self) -> str:

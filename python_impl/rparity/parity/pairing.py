@@ -1,296 +1,148 @@
-"""Which of the port's variables stands for each of the reference's results."""
+"""Which of the port's variables stands for each of the reference's results, and whether those
+pairs are enough for a verdict."""
 
-import shlex
-from typing import NamedTuple, NoReturn
+from dataclasses import replace
 
 from rparity.errors import RparityError
-from rparity.parity import cells, layout, likeness
-from rparity.parity.entries import Entry, entries_of, plain_name
-from rparity.parity.matching import Uncomparable
-from rparity.parity.model import Match
-from rparity.parity.results import in_model, is_sink, main_results, results
+from rparity.parity import guessing, layout, likeness
+from rparity.parity.entries import Entry
+from rparity.parity.naming import by_name, namesakes
+from rparity.parity.pairs import Pair, Pairs
+from rparity.parity.results import in_model, main_results, results
 from rparity.parity.selection import Selection, find
 from rparity.runners.run import Run
+from rparity.values.model import integers
 
 
-class Pair(NamedTuple):
-    r: Entry
-    python: Entry
-    match: Match
-    guessed: bool = False
+def pair_up(reference: Run, port: Run, selection: Selection) -> Pairs:
+    pairs = Pairs(reference, port, selection)
+    pairs.results = results(pairs.r_top, lambda r: _stays_whole(pairs, r))
+    pairs.mains = main_results(pairs.results)
+    pairs.results.sort(key=lambda entry: entry not in pairs.mains)
+    if pairs.across and any(r.role.index and r.value.is_number for r in pairs.mains):
+        _number_the_columns(pairs)
+    if selection.variables:
+        _as_chosen(pairs)
+    elif port.source.code:
+        _for_scripts(pairs)
+    else:
+        _for_given_values(pairs)
+    return pairs
 
 
-class Pairing:
-    """`pairs` has the main results first. `unpaired` are the reference's other results."""
+def _number_the_columns(pairs: Pairs) -> None:
+    """A port may collect the names of a table's columns, where R collects their numbers."""
+    tables = [x.value for x in pairs.python_top if layout.is_frame(x.value)]
+    texts = [r.value for r in pairs.r_all if r.value.kind == "character"]
+    for picks in pairs.python_all:
+        if picks.value.kind != "character" or len(picks.value) < 2 or picks.role.kind != "result":
+            continue
+        for table in tables if all(len(text) != len(picks.value) for text in texts) else ():
+            places = {name: place for place, name in enumerate(table.fields())}
+            if places.keys() >= {*picks.value.data}:
+                picks.value = integers(*(places[name] for name in picks.value.data))
+                picks.role = replace(picks.role, index=True)
+                pairs.adapted.append(f"{picks.name}: its column names were taken as positions")
+                break
 
-    def __init__(self, reference: Run, port: Run, selection: Selection) -> None:
-        self.scripts = (reference.source.name, port.source.name)
-        self.selection = selection
-        self.across = reference.language != port.language
-        self.r_top, self.python_top = entries_of(reference), entries_of(port)
-        self.r_all = [member for entry in self.r_top for member in entry.family()]
-        self.python_all = [member for entry in self.python_top for member in entry.family()]
-        self.paired: dict[Entry, Pair] = {}
-        self.judged: dict[tuple[Entry, Entry], Match] = {}
-        self.results = results(self.r_top, self.stays_whole)
-        self.mains = main_results(self.results)
-        self.results.sort(key=lambda entry: entry not in self.mains)
 
-    @property
-    def pairs(self) -> list[Pair]:
-        order = {entry: place for place, entry in enumerate(self.results)}
-        return sorted(self.paired.values(), key=lambda pair: order.get(pair.r, len(order)))
+def _stays_whole(pairs: Pairs, r: Entry) -> bool:
+    if named := namesakes(pairs, r):
+        is_record = "object" in named[0].value.marks or named[0].value.opaque_reason
+        return not pairs.across or not (r.is_model or is_record)
+    fitting = [x for x in pairs.python_all if x.role.kind == "result" and likeness.fits(r, x)]
+    return any(layout.is_frame(r.value) or pairs.agree(r, python) for python in fitting)
 
-    @property
-    def unpaired(self) -> list[Entry]:
-        covered = {*self.paired} | {x for entry in self.paired for x in entry.family()}
-        return [entry for entry in self.results if entry not in covered]
 
-    def judge(self, r: Entry, python: Entry) -> Match:
-        if (r, python) not in self.judged:
-            self.judged[r, python] = self.selection.judge(r, python, across=self.across)
-        return self.judged[r, python]
+def _as_chosen(pairs: Pairs) -> None:
+    for r_name, python_name in pairs.selection.variables.items():
+        r = find(r_name, pairs.r_all, pairs.scripts[0])
+        named = [] if python_name else namesakes(pairs, r)
+        if len(named) != 1:
+            named = [find(python_name or r_name, pairs.python_all, pairs.scripts[1])]
+        pairs.add(r, named[0])
 
-    def agree(self, r: Entry, python: Entry) -> bool:
-        try:
-            return self.judge(r, python).verdict != "differs"
-        except Uncomparable:
-            return False
 
-    def pair(self, r: Entry, python: Entry, *, guessed: bool = False) -> None:
-        self.paired[r] = Pair(r, python, self.judge(r, python), guessed)
-
-    @property
-    def differs(self) -> bool:
-        return any(pair.match.verdict == "differs" for pair in self.paired.values())
-
-    def as_chosen(self) -> None:
-        for r_name, python_name in self.selection.variables.items():
-            r = find(r_name, self.r_all, self.scripts[0])
-            named = [] if python_name else self.namesakes(r)
-            if len(named) != 1:
-                named = [find(python_name or r_name, self.python_all, self.scripts[1])]
-            self.pair(r, named[0])
-
-    def for_scripts(self) -> None:
-        self.by_name(self.results)
-        self.by_guess()
-        # Whoever allows a fit's results some error does not mean its insides to be exact.
-        allowed = max(self.selection.tolerance.values(), default=0.0)
-        for r, pair in list(self.paired.items()):
-            if (
-                in_model(r)
-                and r not in self.mains
-                and pair.match.difference
-                and pair.match.gap <= allowed
-            ):
-                del self.paired[r]
-        # A literal or a table that nothing reads is there to be looked at, but proves no port.
-        shown = [x for x in self.r_top if x.role.kind in ("input", "constant") and x.role.unread]
-        self.by_name([entry for entry in shown if not entry.local], optional=True)
-        if not self.differs:
-            self.require_mains()
-            self.require_evidence()
-
-    def for_given_values(self) -> None:
-        """The caller chose the keys, so each must find its R variable, and need not cover all."""
-        self.by_name(self.results)
-        self.by_name([x for x in self.r_top if x not in self.paired and x not in self.results])
-        self.by_guess()
-        used = {member for pair in self.paired.values() for member in pair.python.lineage()}
-        unused = [entry for entry in self.python_top if entry not in used]
-        if unused and self.unpaired and not self.differs:
-            names = ", ".join(entry.name for entry in self.unpaired[:8])
-            raise RparityError(
-                f"{self.scripts[0]} has no result called {unused[0].name}. Rename it to one of "
-                f"{names}; or leave it out; or pass variables={{R_NAME: PY_NAME}}."
-            )
-        if not self.paired or (self.results and not self.differs):
-            self.require_evidence()
-
-    def stays_whole(self, r: Entry) -> bool:
-        if named := self.namesakes(r):
-            is_record = "object" in named[0].value.marks or named[0].value.opaque_reason
-            return not self.across or not (r.is_model or is_record)
-        fitting = [x for x in self.python_all if x.role.kind == "result" and likeness.fits(r, x)]
-        return any(layout.is_frame(r.value) or self.agree(r, python) for python in fitting)
-
-    def namesakes(self, r: Entry) -> list[Entry]:
-        """Those of its name, from the most visible scope that has any."""
-        wanted = plain_name(r.key)
-        ranked: dict[tuple[bool, ...], list[Entry]] = {}
-        for python in self.python_all:
-            if not wanted or plain_name(python.key) != wanted:
-                continue
-            respelt = python.key != r.key
-            if (respelt or python.local) and python.role.kind == "temporary":
-                continue
-            if respelt and any(other.key == python.key for other in self.r_top):
-                continue  # R has both `N` and `n`.
-            holders = [plain_name(x.parent.key) if x.parent else None for x in (r, python)]
-            rank = (holders[0] != holders[1], python.local, bool(python.parent), respelt)
-            ranked.setdefault(rank, []).append(python)
-        return ranked[min(ranked)] if ranked else []
-
-    def by_name(self, entries: list[Entry], *, optional: bool = False) -> None:
-        for r in entries:
-            named = [python for python in self.namesakes(r) if self.may_stand_for(r, python)]
-            if len(named) > 1:
-                self.choose(r, named, named=True)
-            elif named and (self.agree(r, named[0]) or not self.has_better(r, named[0])):
-                try:
-                    self.pair(r, named[0])
-                except Uncomparable:
-                    if not (optional or r.role.minor or r.value.opaque_reason):
-                        raise
-
-    def may_stand_for(self, r: Entry, python: Entry) -> bool:
-        if in_model(r):
-            # Libraries count ranks and iterations each in their own way.
-            own = python.parent is None or "object" not in python.parent.value.marks
-            return likeness.fits(r, python) and (own or not cells.is_whole(r.value))
-        # R changes its table in place on the way to a result, where a port leaves it as read.
-        untouched = python.role.kind == "input" and r.role.kind == "result"
-        return not untouched or is_sink(r, self.results) or self.agree(r, python)
-
-    def has_better(self, r: Entry, named: Entry) -> bool:
-        """Whether the namesake belongs to another algorithm in the file, beside the ported one."""
-        if not (r.role.built and named.role.loop) or named.role.draws == r.role.draws:
-            return False
-        return any(
-            (x.role.built, x.role.draws) == (r.role.built, r.role.draws) and x.role.loop
-            for x in self.candidates(r)
-        )
-
-    def candidates(self, r: Entry) -> list[Entry]:
-        taken = {member for pair in self.paired.values() for member in pair.python.family()}
-        taken |= {entry.origin for entry in taken if entry.origin}
-        return [
-            python
-            for python in self.python_all
-            if python not in taken
-            and not python.handed_on
-            and not (python.origin in taken and python.key != r.key)
-            # A total that was set to 0 and then forgotten looks like a constant.
-            and (python.role.kind == "result" or _is_forgotten(r, python))
-            and likeness.fits(r, python)
-        ]
-
-    def by_guess(self) -> None:
-        for r in self.unpaired:
-            if r.value.opaque_reason or (in_model(r) and cells.is_whole(r.value)):
-                continue
-            if candidates := self.candidates(r):
-                self.choose(r, candidates)
-
-    def score(self, r: Entry, python: Entry) -> int:
-        """Results of one algorithm are filled by one loop, or held by one object."""
-        partners = [pair.python for pair in self.paired.values() if pair.r in self.mains]
-        together = any(
-            (x.role.loop, x.parent, x.name.rpartition(").")[0])
-            == (python.role.loop, python.parent, python.name.rpartition(").")[0])
-            for x in partners
-        )
-        return likeness.role_score(r, python) + 2 * likeness.share_a_word(r, python) + 2 * together
-
-    def choose(self, r: Entry, candidates: list[Entry], *, named: bool = False) -> None:
-        """Role and name come before value: picking whatever is equal could hide a wrong result."""
-        ranked = sorted(candidates, key=lambda x: (-self.score(r, x), -likeness.closeness(r, x)))
-        equal = next((python for python in ranked if self.agree(r, python)), None)
-        others = [other for other in self.unpaired if other is not r]
-        rivals = [
-            python
-            for python in ranked
-            if not self.agree(r, python)
-            and (named or self.is_plausible(r, python))
-            and not any(likeness.fits(x, python) and self.agree(x, python) for x in others)
-        ]
-        if equal:
-            # A value that chance could not give wins a tie.
-            bar = self.score(r, equal) + likeness.is_telling(r.value) * (not named)
-            better = [x for x in rivals if self.score(r, x) >= bar]
-            if likeness.is_telling(r.value):
-                floor = likeness.role_score(r, equal)
-                better = [x for x in better if likeness.role_score(r, x) >= floor]
-            if better and not self.differs:
-                self.ask(r, [better[0], equal])
-            if not better and (named or r in self.mains or r.role.built or self.is_sure(r, equal)):
-                self.pair(r, equal, guessed=True)
-        elif rivals and (named or self.is_likely(r, rivals[0])):
-            self.pair(r, rivals[0], guessed=True)
-        elif rivals and not self.differs:
-            self.ask(r, rivals)
-
-    def is_sure(self, r: Entry, equal: Entry) -> bool:
-        return likeness.is_telling(r.value) or is_sink(r, self.results) or equal.origin is r
-
-    def is_plausible(self, r: Entry, python: Entry) -> bool:
-        """Whether an unequal variable may be a faulty version of this result."""
-        if r.role.index and len(r.value) > 1:
-            return likeness.could_be_positions(r, python)
-        if likeness.is_other_measure(r, python):
-            return False
-        near = likeness.closeness(r, python) > 0.5
-        if in_model(r):
-            return near
-        if r in self.mains or (r.role.built and not r.role.minor):
-            return True
-        if near and len(r.value) > 2 and likeness.is_telling(r.value):
-            return True  # Probabilities can be wrong where the classes made from them agree.
-        alike = near or likeness.share_a_word(r, python)
-        summed = "sum" in r.role.calls and python.role.built == "accumulated"
-        return (alike or summed) and is_sink(r, self.results)
-
-    def is_likely(self, r: Entry, python: Entry) -> bool:
-        """Whether to call it that, rather than ask."""
-        near, worded = likeness.closeness(r, python) > 0.5, likeness.share_a_word(r, python)
-        same_role = r.role.built == python.role.built
-        if r in self.mains:
-            return near or worded or r.role.index or (same_role and python.role.unread)
-        if is_sink(r, self.results) and len(r.value) == 1:
-            return (
-                near
-                or (worded and len(self.candidates(r)) == 1)
-                or bool(same_role and r.role.built)
-            )
-        return same_role and ((worded and near) or ((worded or near) and bool(r.role.built)))
-
-    def require_mains(self) -> None:
-        fitted = {entry.parent for entry in self.paired if in_model(entry)}
-        for r in self.unpaired:
-            if r in self.mains and r.parent not in fitted:
-                self.ask(r, [])
-
-    def require_evidence(self) -> None:
-        if any(pair.r.role.kind == "result" for pair in self.paired.values()):
-            return
-        if self.mains:
-            self.ask(self.mains[0], [])
+def _for_given_values(pairs: Pairs) -> None:
+    """The caller chose the keys, so each must find its R variable, and need not cover all."""
+    by_name(pairs, pairs.results)
+    by_name(pairs, [x for x in pairs.r_top if x not in pairs.paired and x not in pairs.results])
+    guessing.guess(pairs)
+    open_results = [entry.name for entry in pairs.unpaired if not entry.is_printed]
+    if pairs.spare and open_results and not pairs.differ:
         raise RparityError(
-            f"There is nothing to compare: {self.scripts[0]} keeps no result in a variable, only "
-            "inputs and constants. Assign its result to one, or name a variable with --var."
+            f"{pairs.scripts[0]} has no result called {pairs.spare[0].name}. Rename it to one of "
+            f"{', '.join(open_results[:8])}; leave it out; or pass variables={{R_NAME: PY_NAME}}."
         )
-
-    def ask(self, r: Entry, choices: list[Entry]) -> NoReturn:
-        def listed(entries: list[Entry]) -> str:
-            return ", ".join(f"{x.name} ({cells.summary(x.value)})" for x in entries[:6])
-
-        known = [f"{x.r.name}={x.python.name}" for x in self.pairs if x.r.role.kind == "result"]
-        flags = " ".join(f"--var {shlex.quote(pair)}" for pair in (f"{r.name}=NAME", *known[:6]))
-        subject = f"{r.name} ({cells.summary(r.value)})"
-        if choices:
-            raise RparityError(
-                f"Cannot tell whether {subject} in {self.scripts[0]} is one of these in "
-                f"{self.scripts[1]}: {listed(choices)}. Say what to compare with: {flags}"
-            )
-        offered = [x for x in self.python_top if x.role.kind == "result"]
-        raise RparityError(
-            f"{subject}, a main result of {self.scripts[0]}, has no partner in {self.scripts[1]}, "
-            f"whose results are: {listed(offered) or 'none'}. Say what to compare with: {flags}"
-        )
+    if not pairs.paired or (pairs.results and not pairs.differ):
+        _require_evidence(pairs)
 
 
-def _is_forgotten(r: Entry, python: Entry) -> bool:
-    value = python.value
-    zero = value.is_number and not value.data.any()
-    return bool(r.role.built) and python.role.kind == "constant" and zero and not python.local
+def _for_scripts(pairs: Pairs) -> None:
+    by_name(pairs, pairs.results)
+    # These may be dropped again, so they must not yet stand in the way of a question.
+    doubtful = [pairs.paired.pop(x.r) for x in pairs.made if _is_left_as_read(x)]
+    pairs.results = [r for r in pairs.results if all(r is not pair.r for pair in doubtful)]
+    guessing.guess(pairs)
+    pairs.results += [pair.r for pair in doubtful]
+    for pair in doubtful:
+        if pair.r in pairs.mains or not _is_vouched_for(pairs, pair.r):
+            pairs.paired[pair.r] = pair
+    # Whoever allows a fit's results some error does not mean its insides to be exact.
+    allowed = max(pairs.selection.tolerance.values(), default=0.0)
+    for r, _, match, _ in pairs.made:
+        if in_model(r) and r not in pairs.mains and match.difference and match.gap <= allowed:
+            del pairs.paired[r]
+    # A literal or a table that nothing reads is there to be looked at, but proves no port.
+    unread = [x for x in pairs.r_top if x.role.kind in ("input", "constant") and x.role.unread]
+    by_name(pairs, [entry for entry in unread if not entry.local])
+    if not pairs.differ:
+        _require_mains(pairs)
+        _require_evidence(pairs)
+        _require_what_functions_give(pairs)
+
+
+def _is_left_as_read(pair: Pair) -> bool:
+    """R changes its table in place, where a port may well build its own beside the one it read."""
+    return pair.python.role.kind == "input" and pair.match.verdict == "differs"
+
+
+def _is_vouched_for(pairs: Pairs, r: Entry) -> bool:
+    made_from_it = [x for x in pairs.paired if r.key in x.role.sources]
+    return any(likeness.is_telling(x.value) and len(x.value) > 1 for x in made_from_it)
+
+
+def _require_mains(pairs: Pairs) -> None:
+    fitted = {entry.parent for entry in pairs.paired if in_model(entry)}
+    for r in pairs.unpaired:
+        if r in pairs.mains and r.parent not in fitted:
+            pairs.ask(r, [])
+    # Random choices agree whatever a port does with the table.
+    tables = {x.key for x in pairs.r_top if x.role.kind == "input" and len(x.value.shape) == 2}
+    from_data = [x for x in pairs.results if not tables.isdisjoint(x.role.sources)]
+    if pairs.paired.keys().isdisjoint(from_data):
+        for r in pairs.unpaired[::-1]:
+            if r in from_data and not r.role.minor:
+                pairs.ask(r, [])
+
+
+def _require_evidence(pairs: Pairs) -> None:
+    if any(r.role.kind == "result" for r in pairs.paired):
+        return
+    if pairs.mains:
+        pairs.ask(pairs.mains[0], [])
+    raise RparityError(
+        f"There is nothing to compare: {pairs.scripts[0]} has no results, only inputs and "
+        "constants. Assign its result to a variable, or name one with --var."
+    )
+
+
+def _require_what_functions_give(pairs: Pairs) -> None:
+    """A function's own variable may be right, and what the script makes of it wrong."""
+    for r, local, _, _ in pairs.made:
+        for given in guessing.candidates(pairs, r) if local.local and not local.handed_on else ():
+            derived = not (given.local or given.is_printed) and local.key in given.role.sources
+            if derived and not pairs.agree(r, given) and guessing.is_plausible(pairs, r, given):
+                near = likeness.closeness(r, given) > 0.5
+                if r in pairs.mains or near or likeness.share_a_word(r, given):
+                    pairs.ask(r, [given, local])

@@ -54,7 +54,7 @@ class Selection:
         offsets: tuple[int, ...] = (0,)
         if any(name in self.one_based for name in names):
             offsets = (1,)
-        elif across and r.role.index and r.value.is_number:
+        elif across and r.role.index and r.value.kind in ("integer", "double"):
             # A port may keep R's numbering, unless these very values plainly count from 0.
             located = (
                 not _FINDS_POSITIONS.isdisjoint(python.role.calls) and "+" not in python.role.calls

@@ -51,8 +51,9 @@ def _by_name(side: Traced, before_loop: bool) -> dict[str, list[Snapshot]]:
         role = side.role(site)
         # How a port makes room for what its loop will collect is its own affair.
         unfilled = not iteration and role.built == "collected" and not layout.is_frame(value)
+        unfilled |= not iteration and not before_loop and bool(role.built and side.main_loops)
         if role.kind != "temporary" and not unfilled:
-            found[side.shared_name(site)].append(Snapshot(order, site, value))
+            found[side.alias(site.name)].append(Snapshot(order, site, value))
     return found
 
 

@@ -22,6 +22,7 @@ class Event(NamedTuple):
 
 
 Iteration = dict[str, list[Event]]
+_RANGES = {":", "seq", "seq_len", "seq_along", "range", "trange", "arange", "enumerate"}
 COUNTER = "(the main loop's counter)"
 
 
@@ -47,6 +48,8 @@ class Traced:
     def start(self, *, looped: bool) -> None:
         """A loop is followed only if the other script has one to follow too."""
         self.main_loops = self.main_loops if looped else []
+        assert self.run.outline is not None
+        self.body = [site for loop in self.main_loops for site in self.run.outline.body(loop)]
         self.modes = [self._mode(number, site) for number, site in enumerate(self.sites)]
         self.trace: Trace = self._window(1, _FIRST_BUDGET)
 
@@ -71,9 +74,9 @@ class Traced:
     def role(self, site: Site) -> Role:
         return self.run.roles.get(qualified(site.scope, site.name), Role())
 
-    def shared_name(self, site: Site) -> str:
+    def alias(self, name: str) -> str:
         """The name under which the other script's variable of the same meaning is found."""
-        return self.aliases.get(site.name) or plain_name(site.name)
+        return self.aliases.get(name) or plain_name(name)
 
     def place(self, site: Site, value: str) -> Place:
         return Place(site.name, value, site.line, site.condition, site.file)
@@ -96,6 +99,9 @@ class Traced:
             budget = min(budget * _GROWTH, _MAX_BUDGET)
             self.trace = self._window(done + 1, budget)
 
+    def iteration(self, number: int) -> Iteration:
+        return next(self._split(self._window(number, 1)), {})
+
     def to_the_end(self) -> None:
         """Trace the whole run, but none of its iterations."""
         if not self.trace.whole:
@@ -103,13 +109,7 @@ class Traced:
 
     def _split(self, trace: Trace) -> Iterator[Iteration]:
         events = trace.events.tolist()
-        owners = {self.sites[loop].function for loop in self.main_loops}
-        keys = [
-            COUNTER
-            if site.name in self.counters and site.function in owners
-            else self.shared_name(site)
-            for site in self.sites
-        ]
+        keys = [self.alias(site.name) for site in self.sites]
         iteration: Iteration | None = None
         main = None
         at = 0
@@ -126,7 +126,10 @@ class Traced:
                 if iteration is not None:
                     yield iteration
                 iteration = {}
-            if iteration is not None and values and site.name in self.names:
-                iteration.setdefault(keys[number], []).append(Event(at, site, values))
+            if iteration is not None and main and values and site.name in self.names:
+                # `for row in table` counts nothing.
+                counts = (site.name, site.function) == (main.name, main.function) and count == 1
+                key = COUNTER if counts and (main.calls & _RANGES) else keys[number]
+                iteration.setdefault(key, []).append(Event(at, site, values))
         if iteration is not None:
             yield iteration

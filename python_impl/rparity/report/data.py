@@ -69,7 +69,7 @@ def _explanation(explanation: Explanation) -> dict[str, Any]:
         found |= {"draw": where | _places(draw.r, draw.python)}  # type: ignore[dict-item]
     if explanation.state:
         r, python = ({place.name: place.value for place in side} for side in explanation.state)
-        found |= {"state": {"r": r, "python": python}}  # type: ignore[dict-item]
+        found |= {"state": {"iteration": explanation.state_iteration, "r": r, "python": python}}  # type: ignore[dict-item]
     return found
 
 

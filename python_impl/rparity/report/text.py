@@ -76,7 +76,7 @@ def _explanation(explanation: Explanation, comparison: Comparison) -> list[list[
         block = [view.draw_heading(draw), *_places((draw.r, draw.python), comparison)]
         blocks = [block] if draw.r == explanation.r else [*blocks, block]
     if explanation.state:
-        blocks.append(["Both sides in that iteration:"])
+        blocks.append([f"Both sides in iteration {explanation.state_iteration:,}:"])
         for label, state in zip(view.labels(comparison), explanation.state, strict=True):
             for number, place in enumerate(state):
                 line = f"  {label * (not number):6}  {place.name} = {place.value}"

@@ -163,7 +163,10 @@ def fuzz_adapted(result: FuzzResult) -> list[str]:
 
 def saved(failure: Failure) -> str:
     shapes = ["{:,} x {:,}".format(*shape) for shape in (failure.shape, failure.shrunk_from)]
-    return f"Saved the {shapes[0]} table, shrunk from {shapes[1]}, as {failure.path}. Replay it:"
+    wide = ", with fewer rows than columns" * (failure.shape[0] < failure.shape[1])
+    return (
+        f"Saved the {shapes[0]} table{wide}, shrunk from {shapes[1]}, as {failure.path}. Replay it:"
+    )
 
 
 def located(place: Place, run: Run) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 FIELD = "."
+# What a script only prints counts as a variable: `printed@12`, then `printed@12.2`, by its line.
+PRINTED = "printed@"
 
 _DRAWS = {
     "beta": "rbeta beta betavariate",

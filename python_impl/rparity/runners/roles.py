@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rparity.runners.outline import FIELD, Outline, Site
+from rparity.runners.outline import FIELD, PRINTED, Outline, Site
 
 
 def _words(text: str) -> set[str]:
@@ -17,11 +17,14 @@ _READERS = _words(
     "read.csv read.csv2 read.table read.delim read_csv read_csv2 read_table read_tsv read_delim "
     "fread read_excel read.xlsx loadtxt genfromtxt file.path paste paste0 join file.choose"
 )
+_MAPPERS = _words("sapply vapply lapply replicate")
+_PRINTERS = _words("print cat message")
 _SIZES = _words("length nrow ncol NROW NCOL dim len shape")
 _RESHAPING = _SIZES | _words(
     "[ [[ $ : c - ( as.matrix data.matrix as.data.frame unname names colnames head "
     "values to_numpy array asarray tolist iloc columns copy"
 )
+_ANONYMOUS = "function"  # The scope of R's unnamed functions.
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Role:
     built: str = ""  # How a loop fills it: "collected", "accumulated", or "counted from one".
     minor: bool = False  # It serves only a plot, or is a leftover that nothing reads.
     unread: bool = False
+    shown: bool = False  # The script prints it.
     line: int = 0  # Its last assignment.
     loop: int = 0  # The line of the outermost loop that last assigns it.
     draws: tuple[str, ...] = ()  # The families of random draws in that loop.
@@ -74,12 +78,15 @@ class _Analysis:
             unread = not self.readers(key)
             if kind == "constant" and unread and final.calls and not final.calls & _ALLOCATIONS:
                 kind = "result"  # Worked out for its own sake, as `0.1 + 0.2` is.
-            built = self.built(writes)
+            mapped = key in indexes and not _MAPPERS.isdisjoint(final.calls)
+            built = "collected" if mapped else self.built(writes)
+            printed = key.startswith(PRINTED)
             roles[key] = Role(
                 kind=kind,
                 index=key in indexes,
                 built=built,
-                minor=not built and (key in drawn or (unread and bool(final.loops))),
+                minor=not built and (printed or key in drawn or (unread and bool(final.loops))),
+                shown=printed or any(self.shows(site, final.name) for site in self.readers(key)),
                 unread=unread,
                 line=final.line,
                 loop=0 if loop is None else self.outline.sites[loop].line,
@@ -92,7 +99,12 @@ class _Analysis:
 
     def key(self, site: Site, name: str) -> str:
         """The variable that `name` means at this site."""
-        for key in (qualified(site.function, name), name, FIELD + name):
+        for key in (
+            qualified(site.function, name),
+            name,
+            FIELD + name,
+            qualified(_ANONYMOUS, name),
+        ):
             if key in self.writes:
                 return key
         return qualified(site.function, name)
@@ -105,6 +117,14 @@ class _Analysis:
             if name in site.reads and site.name != name and self.key(site, name) == key
         ]
 
+    def shows(self, site: Site, name: str) -> bool:
+        """Whether the site prints the variable as it is."""
+        computed = any(
+            x.line == site.line and x.name.startswith(PRINTED) and name in x.reads
+            for x in self.sites
+        )
+        return site.kind == "use" and not computed and bool(site.calls & _PRINTERS or site.copies)
+
     def kind(self, key: str) -> str:
         if key not in self.kinds:
             self.kinds[key] = "result"  # A variable that depends on itself is computed.
@@ -112,6 +132,8 @@ class _Analysis:
         return self.kinds[key]
 
     def judge(self, key: str, writes: list[Site]) -> str:
+        if self.is_clock(key, writes):
+            return "temporary"
         if writes[-1].loops or writes[-1].kind == "loop":
             return "temporary" if self.is_temporary(key, writes[-1]) else "result"
         if any(site.kind != "assign" or site.loops or site.guards for site in writes):
@@ -130,6 +152,13 @@ class _Analysis:
         if from_table and kinds <= {"input", "constant"} and not subtracts:
             return "input" if calls <= _READERS | _RESHAPING else "result"
         return "result"
+
+    def is_clock(self, key: str, writes: list[Site]) -> bool:
+        """Whether it only counts the passes, for the sake of what each pass computes."""
+        steps = [site for site in writes if site.name in site.reads and site.calls]
+        ticks = all(x.reads == {x.name} and x.calls == {"+"} and not x.guards for x in steps)
+        users = [x for x in self.readers(key) if x.name and not x.name.startswith(PRINTED)]
+        return bool(steps and users) and ticks and all(x.loops or x.function for x in steps + users)
 
     def is_temporary(self, key: str, final: Site) -> bool:
         """Whether each pass of the loop sets it afresh, and nothing needs its last value."""
@@ -151,7 +180,7 @@ class _Analysis:
 
     def built(self, writes: list[Site]) -> str:
         repeated = [
-            site for site in writes if site.loops or (site.function and site.scope == FIELD)
+            site for site in writes if site.loops or (site.function and site.scope in ("", FIELD))
         ]
         for site in repeated:
             counters = [self.outline.sites[loop] for loop in site.loops]
@@ -161,7 +190,7 @@ class _Analysis:
                 return "collected"
             if site.kind == "element" and site.name not in site.reads and not site.position & inner:
                 return "collected"
-        if not any(site.name in site.reads for site in repeated):
+        if not any(site.name in site.reads and site.calls - {"c"} for site in repeated):
             return ""
         return "counted from one" if "ones" in writes[0].calls else "accumulated"
 
@@ -174,7 +203,7 @@ class _Analysis:
             found = {key for key in found if key in self.writes and not self.is_count(key)}
             more = set()
             for key, writes in self.writes.items():
-                copied = [{self.key(site, x) for x in site.copies} for site in writes if site.reads]
+                copied = [self.stored(site) for site in writes if site.reads]
                 filled = [site for site in writes if site.reads and not site.calls & _ALLOCATIONS]
                 stores = [keys for keys in copied if keys]
                 if stores and len(stores) >= len(filled) and all(x <= found for x in stores):
@@ -185,13 +214,18 @@ class _Analysis:
                 return found
             found |= more
 
+    def stored(self, site: Site) -> set[str]:
+        """The variables that the site copies. `sapply(x, f)` copies what `f` returns."""
+        returns = [x for x in self.sites if x.kind == "return" and x.function in site.copies]
+        return {self.key(x, name) for x in returns or [site] for name in x.copies}
+
     def is_plain(self, key: str) -> bool:
         return key in self.writes and self.kind(key) not in ("input", "constant")
 
     def is_count(self, key: str) -> bool:
         """A total, a count or a size is no position, even where it serves as a subscript."""
         writes = self.writes[key]
-        if self.kind(key) == "temporary":
+        if self.kind(key) == "temporary" or not _MAPPERS.isdisjoint(writes[-1].calls):
             return False
         measured = any(site.calls & (_SIZES | {"sum"}) for site in writes if site.kind == "assign")
         sized = measured and not any(site.calls & _ALLOCATIONS or site.loops for site in writes)

@@ -4,9 +4,10 @@ import ast
 import builtins
 from dataclasses import dataclass, field, replace
 
-from rparity.runners.outline import FIELD, Outline, Site, Statement
+from rparity.runners.outline import FIELD, PRINTED, Outline, Site, Statement
 from rparity.runners.python import syntax
 from rparity.runners.python.drawing import Drawing
+from rparity.runners.python.printing import printed
 from rparity.runners.python.syntax import Function, last_name, names_in
 
 _OPERATORS: dict[type, str] = {
@@ -19,6 +20,7 @@ _OPERATORS: dict[type, str] = {
 }
 _SYNTAX: dict[type, str] = {ast.Subscript: "[", ast.List: "c", ast.Tuple: "c", **_OPERATORS}
 _COMPUTING = (ast.operator, ast.cmpop, ast.boolop, ast.comprehension, ast.IfExp, ast.Lambda)
+_IN_PLACE = ("sort", "reverse", "pop", "remove", "clear", "fill")
 _KEEPING = ("int", "item", "list", "tuple", "array", "asarray", "tolist", "copy", "dict", "append")
 
 
@@ -41,6 +43,7 @@ class Reader:
     sites: list[Site] = field(default_factory=list)
     marks: dict[ast.stmt, list[tuple[int, ast.expr]]] = field(default_factory=dict)
     names: dict[Function, str] = field(default_factory=dict)
+    shown: dict[ast.AST, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.drawing = Drawing(self.tree)
@@ -99,8 +102,17 @@ class Reader:
             call = node.value
             if isinstance(call, ast.Call) and last_name(call) == "append" and len(call.args) == 1:
                 self.add(node, at, "append", call.args[0], getattr(call.func, "value", None))
+            elif changed := _changed_in_place(call):
+                self.add(node, at, "element", call, changed)
             else:
                 self.add(node, at, "use", call)
+                self.show(node, at)
+
+    def show(self, node: ast.Expr, at: _Place) -> None:
+        for number, value in enumerate(printed(node) if not self.first_site else (), 1):
+            name = self.shown[value] = f"{PRINTED}{node.lineno}" + f".{number}" * (number > 1)
+            self.add(node, at, "assign", value)
+            self.sites[-1] = self.sites[-1]._replace(name=name, scope="")
 
     def assign(self, node: ast.stmt, at: _Place, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Tuple | ast.List):
@@ -210,6 +222,14 @@ def _appended(target: ast.expr, value: ast.expr) -> ast.expr | None:
             return new
         case ast.Call(ast.Attribute(attr="append"), [old, new]):
             return new if ast.unparse(old) == ast.unparse(target) else None
+    return None
+
+
+def _changed_in_place(call: ast.expr) -> ast.expr | None:
+    match call:
+        case ast.Call(ast.Attribute(ast.Name() | ast.Attribute() as changed, method), _, keywords):
+            in_place = method in _IN_PLACE or any(keyword.arg == "inplace" for keyword in keywords)
+            return changed if in_place else None
     return None
 
 

@@ -39,13 +39,20 @@ facts_of <- function(e) {
 bare_subscript <- function(e) {
   if (is.symbol(e)) return(as.character(e))
   name <- head_name(e)
+  if (name == "cbind") return(unlist(lapply(arguments(e), bare_subscript)))
   if (name %in% c("[", "[[", "(") || (name == "-" && length(e) == 2L)) bare_subscript(e[[2L]])
 }
 
 # The variables whose values `e` holds as they are, or NULL if it computes any part.
 copied <- function(e) {
   if (is.symbol(e)) return(as.character(e))
-  keeps <- c("c", "append", "as.integer", "as.numeric", "unlist", "(", "return", "invisible")
+  if (head_name(e) %in% c("sapply", "vapply", "lapply", "replicate") && length(e) > 2L) {
+    e <- e[[3L]]
+    while (head_name(e) %in% c("function", "{")) e <- e[[if (head_name(e) == "{") length(e) else 3L]]
+    return(copied(e))
+  }
+  keeps <- c("c", "append", "as.integer", "as.numeric", "unlist", "(", "return", "invisible",
+             "factor", "as.factor", "unname")
   bundles <- c("list", "data.frame", "structure", "cbind", "rbind")
   if (!head_name(e) %in% c(keeps, bundles)) return(NULL)
   parts <- lapply(arguments(e), copied)
@@ -63,6 +70,15 @@ target_of <- function(e) {
     e <- e[[2L]]
   }
   list(name = as.character(e), field = field, brackets = as.call(c(quote(c), brackets)))
+}
+
+printers <- c("print", "cat", "message", "writeLines", "write.csv")
+formatters <- c("paste", "paste0", "sprintf", "format", "formatC", "as.character")
+
+is_bare_value <- function(e) {
+  statements <- c("{", "if", "for", "while", "repeat", "invisible", "source", "require", printers)
+  is.call(e) && !is_assignment(e) && !head_name(e) %in% statements && !is_drawing(e) &&
+    length(all.vars(e)) > 0L
 }
 
 # Sizes are literals where they count something, not in `log(n, 10)` or `round(x, 10)`.
