@@ -272,6 +272,8 @@ def test_one_based_is_suggested_and_obeyed(tiny):
     assert "--one-based best" in tiny(r, python).hints[0]
     assert tiny(r, python, one_based=["best"]).verdict == "same"
     assert tiny(r, python + " + 1", one_based=["best"]).verdict == "differs"
+    with pytest.raises(RparityError, match="--one-based best"):
+        tiny(r, "x = [3, 9, 4]\nbest = x.index(4)")
     with pytest.raises(RparityError, match="--one-based names bets"):
         tiny(r, python, one_based=["bets"])
 
@@ -387,3 +389,9 @@ def test_picks_collected_by_sapply_count_from_one(run, write):
         })"""
     assert run(UCB, write("ref.R", ref)).verdict == "same"
     assert run(edited(UCB, *WRONG), write("ref.R", ref)).verdict == "differs"
+
+
+def test_picks_that_became_a_factor_for_a_plot(run, write):
+    lesson = UCB_R.read_text() + "ads_selected = factor(ads_selected)\n"
+    assert run(UCB, write("ref.R", lesson)).verdict == "same"
+    assert run(lesson, name="other.R").verdict == "same"

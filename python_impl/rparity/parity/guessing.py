@@ -1,7 +1,7 @@
 """Pairs that no name decides. Role and name come before value: to pick whatever happens to be
 equal could hide a wrong result."""
 
-from rparity.parity import cells, likeness
+from rparity.parity import cells, layout, likeness
 from rparity.parity.entries import Entry
 from rparity.parity.pairs import Pairs
 from rparity.parity.results import in_model, is_sink
@@ -89,7 +89,9 @@ def is_plausible(pairs: Pairs, r: Entry, python: Entry) -> bool:
         return False
     near = likeness.closeness(r, python) > 0.5
     if in_model(r):
-        return near
+        return near and not (python.parent and layout.is_frame(python.parent.value))
+    if python.parent and python.role.copies and not (python.role.calls or python.origin):
+        return near or likeness.share_a_word(r, python)  # A setting, as in `self.arms = arms`.
     if r in pairs.mains or (r.role.built and not r.role.minor):
         return True
     if near and len(r.value) > 2 and likeness.is_telling(r.value):

@@ -91,4 +91,5 @@ def is_other_measure(r: Entry, python: Entry) -> bool:
         return False
     fractional = r.value.is_number and cells.is_whole(r.value) and not cells.is_whole(right)
     summarises = not python.role.built and not _SUMMARIES.isdisjoint(python.role.calls)
+    summarises &= _SUMMARIES.isdisjoint(r.role.calls)
     return fractional or summarises or (python.role.index and not r.role.index)

@@ -88,6 +88,8 @@ class Lockstep:
     ) -> tuple[tuple[Event, Event], tuple[float, float], int | None, float] | None:
         if [x.values for x in r] == [x.values for x in python] and not self.is_position(key, r[0]):
             return None
+        if key != COUNTER and (r[0].site.kind == "loop") != (python[0].site.kind == "loop"):
+            return None
         computed = []
         for place, events in enumerate((r, python)):
             literals = [event for event in events if self.facts(place, event.site)[0]]

@@ -19,6 +19,8 @@ def namesakes(pairs: Pairs, r: Entry) -> list[Entry]:
             alike = python.role.index == r.role.index and likeness.fits(r, python)
             if respelt or python.local or r.parent or not alike:
                 continue
+        if respelt and python.role.kind != "result" and not likeness.fits(r, python):
+            continue
         if respelt and any(other.key == python.key for other in pairs.r_top):
             continue  # R has both `N` and `n`.
         holders = [plain_name(x.parent.key) if x.parent else None for x in (r, python)]

@@ -9,7 +9,7 @@ from rparity.parity.entries import Entry
 from rparity.parity.naming import by_name, namesakes
 from rparity.parity.pairs import Pair, Pairs
 from rparity.parity.results import in_model, main_results, results
-from rparity.parity.selection import Selection, find
+from rparity.parity.selection import Selection, counts_from_zero, find
 from rparity.runners.run import Run
 from rparity.values.model import integers
 
@@ -100,6 +100,7 @@ def _for_scripts(pairs: Pairs) -> None:
         _require_mains(pairs)
         _require_evidence(pairs)
         _require_what_functions_give(pairs)
+        _require_one_numbering(pairs)
 
 
 def _is_left_as_read(pair: Pair) -> bool:
@@ -146,3 +147,14 @@ def _require_what_functions_give(pairs: Pairs) -> None:
                 near = likeness.closeness(r, given) > 0.5
                 if r in pairs.mains or near or likeness.share_a_word(r, given):
                     pairs.ask(r, [given, local])
+
+
+def _require_one_numbering(pairs: Pairs) -> None:
+    """R's `which.max` and Python's `argmax` give one number only for different elements."""
+    for r, python, match, _ in pairs.made if pairs.across else ():
+        plain = {"-", "+"}.isdisjoint(r.role.calls) and counts_from_zero(python)
+        if plain and not match.offset and any(call.startswith("which") for call in r.role.calls):
+            raise RparityError(
+                f"{r.name} equals {python.name}, but one seems to count from 1 and the other from "
+                f"0. Add --one-based {r.name} if so, or else choose the variables with --var."
+            )

@@ -56,15 +56,14 @@ class Selection:
             offsets = (1,)
         elif across and r.role.index and r.value.kind in ("integer", "double"):
             # A port may keep R's numbering, unless these very values plainly count from 0.
-            located = (
-                not _FINDS_POSITIONS.isdisjoint(python.role.calls) and "+" not in python.role.calls
-            )
-            offsets = (1,) if python.role.index or located else (1, 0)
+            offsets = (1,) if python.role.index or counts_from_zero(python) else (1, 0)
+        # Another R script may name what its loop built, or make a factor of it, to plot it.
+        lenient = across or bool(r.role.built)
         tried = []
         for offset in offsets:
             try:
                 found = match(
-                    r.value, python.value, across=across, offset=offset, tolerance=tolerance
+                    r.value, python.value, across=lenient, offset=offset, tolerance=tolerance
                 )
             except Uncomparable as error:
                 raise Uncomparable(
@@ -75,6 +74,10 @@ class Selection:
                 return found
             tried.append((found.difference.count, -offset, found))
         return min(tried, key=lambda attempt: attempt[:2])[2]
+
+
+def counts_from_zero(python: Entry) -> bool:
+    return not _FINDS_POSITIONS.isdisjoint(python.role.calls) and "+" not in python.role.calls
 
 
 def find(name: str, entries: list[Entry], script: str) -> Entry:

@@ -206,7 +206,11 @@ class _Analysis:
                 copied = [self.stored(site) for site in writes if site.reads]
                 filled = [site for site in writes if site.reads and not site.calls & _ALLOCATIONS]
                 stores = [keys for keys in copied if keys]
-                if stores and len(stores) >= len(filled) and all(x <= found for x in stores):
+                if (
+                    stores
+                    and len(stores) >= len(filled)
+                    and found >= set().union(*stores) - {key} > set()
+                ):
                     more.add(key)
                 if key in found:
                     more |= {x for keys in stores for x in keys if self.is_plain(x)}
