@@ -83,3 +83,12 @@ def test_a_difference_on_the_given_table_is_never_missed(rparity):
         "fuzz", "ucb.R", "wrong_port.py", *COURSE, "--examples", "1", "--json", status=1
     )
     assert found["explanation"]["variable"] == "delta_i"
+
+
+def test_made_up_results_never_reach_the_users_files(rparity, write, tmp_path):
+    write("t.csv", "a\n1\n2\n9\n")
+    write("ref.R", f"s = sum(read.csv('t.csv')$a)\nwriteLines(format(s), '{tmp_path}/r.txt')")
+    port = "import pandas as pd\ns = pd.read_csv('t.csv').a.sum()\n"
+    write("port.py", port + f"with open('{tmp_path}/py.txt', 'w') as file: print(s, file=file)")
+    rparity("fuzz", "ref.R", "port.py", "--examples", "6")
+    assert [(tmp_path / name).read_text() for name in ("r.txt", "py.txt")] == ["12\n"] * 2

@@ -140,7 +140,7 @@ class _Fuzzer:
         sizes |= {width: new_width, rows: new_rows}
         resize = {old: new for old, new in sizes.items() if old != new}
         data = {given.name: given.path or value for given, value in self.tables_given}
-        changes = {"data": data | {self.name: path}, "resize": resize}
+        changes = {"data": data | {self.name: path}, "resize": resize, "rehearsal": True}
         return self.sides[0].but(**changes), self.sides[1].but(**changes)
 
     def attempt(self, table: Table, path: Path | None = None) -> Outcome | RparityError | None:

@@ -52,6 +52,7 @@ class Files:
         self.given: list[Given] = request["given"]
         self.named: frozenset[str] = request["named"]
         self.beside: str = os.path.dirname(request["path"])
+        self.rehearsal: bool = request["rehearsal"]
         self.temporary = folder
         self.scratch = folder + "/mirror"
         self.work = self.scratch + self.beside
@@ -124,7 +125,8 @@ class Files:
         """Where to write `asked`. With `keep`, it starts as a copy of the user's file."""
         folder = os.path.dirname(os.path.normpath(asked))
         listed = any(f"{folder}/".startswith(f"{other}/") for other in self._listed)
-        if self.is_outside(asked) and os.path.isdir(folder) and not listed:
+        allowed = not self.rehearsal or asked.startswith(f"{self.temporary}/")
+        if self.is_outside(asked) and os.path.isdir(folder) and allowed and not listed:
             self._written_outside.add(asked)
             return asked
         path = self.mirrored(asked)

@@ -48,6 +48,8 @@ class Options:
     # Whether a port's own seeds count. Otherwise each restarts the stream at `seed`.
     own_seeds: bool = False
     watch: Watch | None = None
+    # The data is made up, so even a write to an absolute path must not be real.
+    rehearsal: bool = False
 
     def __post_init__(self) -> None:
         seed, timeout = self.seed, self.timeout

@@ -91,7 +91,13 @@ class Script(ABC):
         tables = options.tables()
         given = [given for given, _ in tables]
         named = tables_named(source.code)
-        request = {"path": str(self.path), "cwd": os.getcwd(), "given": given, "named": named}
+        request: dict[str, Any] = {
+            "path": str(self.path),
+            "cwd": os.getcwd(),
+            "given": given,
+            "named": named,
+        }
+        request["rehearsal"] = options.rehearsal or options.watch is not None
         return request, [None if given.path else as_table(table) for given, table in tables]
 
     def _finish(

@@ -55,7 +55,7 @@ class Session:
         if self.options.seed is not None:
             seed, kind = self.options.seed, self.options.sample_kind
             self.stream = Stream(seed, kind, own_seeds=self.options.own_seeds)
-        self.tracer = self.options.watch and Tracer(self.options.watch, self.convert)
+        self.tracer = self.options.watch and Tracer(self.options.watch, self.convert, self.halt)
 
     def run(self) -> dict[str, Any]:
         self.prepare()

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -14,15 +14,13 @@ from rparity.runners.run import Trace
 from rparity.values import RValue
 
 
-class WindowFull(BaseException):
-    pass
-
-
 class Tracer:
-    def __init__(self, watch: Watch, convert: Callable[[object], RValue]) -> None:
+    def __init__(
+        self, watch: Watch, convert: Callable[[object], RValue], stop: Callable[[str], NoReturn]
+    ) -> None:
         self.watch = watch
         self.modes = dict(enumerate(watch.modes))
-        self.convert = convert
+        self.convert, self.stop = convert, stop
         self.events = array("d")
         self.draws: list[list[float]] = []
         self.placed = 0
@@ -50,7 +48,7 @@ class Tracer:
     def begin_pass(self, site: int, counter: object) -> None:
         if len(self.open_loops) == self.main_depth:
             if len(self.events) > self.watch.budget:
-                raise WindowFull
+                self.stop("the window is full")
             self.iteration += 1
             self.recording = self.iteration >= self.watch.first
         if self.recording:
@@ -79,7 +77,7 @@ class Tracer:
 
     def record(self, site: int, value: Any) -> None:
         if len(self.events) > self.watch.budget + 2 * options.MAX_EVENT * options.MAX_STATE:
-            raise WindowFull
+            self.stop("the window is full")
         if isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**63):
             self.events.extend((site, 1, value))
             return

@@ -39,7 +39,6 @@ start_trace <- function(watch) {
     } else if ((!open_loops || (!main && is.data.frame(variable))) && taken[[id]] < watch$snapshots_per_site) {
       taken[[id]] <<- taken[[id]] + 1L
       size <- if (is.data.frame(variable)) prod(dim(variable)) else length(variable)
-      state$nodes <- 0
       if (size <= room) snapshots[[length(snapshots) + 1L]] <<- list(id - 1L, iteration, portable(variable))
       if (size <= room) room <<- room - size
     }
