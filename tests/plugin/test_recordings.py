@@ -37,7 +37,7 @@ def recording(tmp_path, monkeypatch):
 def told_apart(value):
     """All that R can tell apart: NA from NaN, and 0 from -0."""
     items = [told_apart(x) for x in value.data] if value.kind == "list" else value.data.tolist()
-    attributes = [(name, told_apart(x)) for name, x in value.attributes.items()]
+    attributes = {name: told_apart(x) for name, x in value.attributes.items()}
     return value.kind, value.data.dtype, repr(items), value.missing().tolist(), attributes
 
 
