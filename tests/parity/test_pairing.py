@@ -315,6 +315,7 @@ def test_a_setting_goes_to_the_scripts_that_assign_it(tiny):
     [
         (lambda text: text.replace(",", ";"), "semicolons"),
         (lambda text: text.split("\n", 1)[1], "no header"),
+        (lambda text: "day," + text.strip().replace("\n", "\n2020-01-01,"), "date"),
         (lambda text: "Clicks by ad\n" + text, "title"),
     ],
 )

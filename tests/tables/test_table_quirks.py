@@ -31,6 +31,7 @@ def save(tmp_path_factory):
         "name,2020,2021\na,1,2\nb,3,4\n",
         "a,b\r\n1,0\r\n\r\n0,1\r\n1,1\r\n",
         "a\n1\n0\n",
+        "y,x1,x2,x3\n5,0,1,1\n3,1,0,2\n9,1,1,0\n",
         "a,b,note\n1,0,\n0,1,\n",
     ],
 )
@@ -50,7 +51,13 @@ def test_a_clean_file_has_none(save, content):
         ("Clicks\na,b\n1,0\n", ["line 1 is a title above the header"]),
         ("1,0\n0,0\n", ["it has no header row"]),
         ("a,b\n1,0\n1\n0,0\n", ["row 3 has 1 cell where row 1 has 2"]),
-        ("a,b\n1,0\n,\n", ["it has rows of nothing but separators"]),
+        ("a,b\n1,0\n,\n", ["it has rows of nothing but separators or spaces"]),
+        ("a,b\n1,0\n  \n0,0\n", ["it has rows of nothing but separators or spaces"]),
+        ("a,b\n" + "1,0\n" * 9 + "n/a,0\n", ["row 11, column 1 holds the text n/a"]),
+        (
+            "day,a1,a2,a3\n2020-01-31,0,0,1\n",
+            ["its first column, 'day', holds ids or dates"],
+        ),
         ("a,b\n1,0,\n", ["its rows end with a separator"]),
         ("a,b\n1,#REF!\n", ["row 2, column 2 holds the spreadsheet error #REF!"]),
         ("a,b\n", ["it has no rows of data"]),

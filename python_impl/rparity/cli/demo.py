@@ -75,13 +75,13 @@ def command(
 
 def _table(data: str | None, reading: dict[str, Any]) -> tuple[Any, str]:
     from rparity import bandits
-    from rparity.tables import read_table
+    from rparity.tables import read_array
 
     if data:
-        return read_table(data, **reading).to_numpy(), data
+        return read_array(data, **reading)[0], data
     if bandits.course_table_bytes() is not None:
         return bandits.course_table().to_numpy(), "the course table"
-    sample = read_table(shipped("data") / "sample_ads.csv").to_numpy()
+    sample = read_array(shipped("data") / "sample_ads.csv")[0]
     return sample, "the sample table, since the `course` extra is not installed"
 
 

@@ -96,7 +96,7 @@ class _Rows:
                 line, next_line = next_line, reader.line_num + 1
                 if row and (row[0].strip() or "".join(row).strip()):
                     yield line, row
-                elif len(row) > 1:
+                elif row:
                     self.skipped = True
         except csv.Error as error:
             fix = "Check that its quotes are closed"

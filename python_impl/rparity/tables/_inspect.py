@@ -1,5 +1,6 @@
 """Look at any delimited file, text columns and gaps included. Its content never raises an error."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,9 +8,11 @@ import numpy as np
 
 from rparity.tables import _suspects as suspects
 from rparity.tables._grid import DELIMITERS, ROWS_SAMPLED, Grid, read_grid
-from rparity.tables._numbers import SPREADSHEET_ERROR, decimal_mark, is_number, to_numbers
+from rparity.tables._numbers import DATE, SPREADSHEET_ERROR, decimal_mark, is_number, to_numbers
 from rparity.tables._problem import Problem
 from rparity.tables._text import StrPath
+
+_MAX_STRAYS = 3
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,29 @@ def _layout_quirks(grid: Grid) -> Iterator[str]:
     if grid.ragged:
         yield grid.ragged.cause
     if grid.has_empty_rows:
-        yield "it has rows of nothing but separators"
+        yield "it has rows of nothing but separators or spaces"
     if grid.has_empty_columns:
         yield "its rows end with a separator"
+
+
+def _starts_with_ids(grid: Grid) -> bool:
+    """Before columns that are all alike, and that a script is likely to take by position."""
+    first, *others = (re.sub(r"\d+", "", name) for name in grid.row(0))
+    if len(others) < 3 or len({*others}) > 1 or first in ("", others[0]):
+        return False
+    cells = [cell.strip() for cell in grid.columns[0][1:ROWS_SAMPLED]]
+    counts = len(cells) > 2 and np.all(np.diff(to_numbers(cells, ".")) == 1)
+    return bool(counts) or all(map(DATE.match, cells))
+
+
+def _stray_cell(cells: list[str]) -> str | None:
+    """A spreadsheet error, or the odd text that would turn a column of numbers into text."""
+    texts = {
+        x for x in set(cells) if not is_number(x) and x.strip() not in ("", "NA", "NaN", "Inf")
+    }
+    errors = sorted(filter(SPREADSHEET_ERROR.fullmatch, texts))
+    strays = [cell for cell in cells if cell in texts] if 0 < len(texts) <= _MAX_STRAYS else []
+    return next(iter(errors or (strays if 10 * len(strays) <= len(cells) else ())), None)
 
 
 def _content_quirks(grid: Grid) -> Iterator[str]:
@@ -82,11 +105,12 @@ def _content_quirks(grid: Grid) -> Iterator[str]:
     if numbers:
         yield f"its numbers have commas in them, as in {numbers[0]!r}"
     for number, column in enumerate(grid.columns, 1):
-        if "#" in "".join(column):
-            for line, cell in zip(grid.lines, column, strict=True):
-                if SPREADSHEET_ERROR.fullmatch(cell):
-                    yield f"row {line}, column {number} holds the spreadsheet error {cell}"
-                    break
+        if stray := _stray_cell(column[start:]):
+            what = "the spreadsheet error" if SPREADSHEET_ERROR.fullmatch(stray) else "the text"
+            line = grid.lines[column.index(stray, start)]
+            yield f"row {line}, column {number} holds {what} {stray[:40]}"
+    if start and _starts_with_ids(grid):
+        yield f"its first column, {grid.row(0)[0][:40]!r}, holds ids or dates"
 
     # The first of several columns may be an id, which nobody adds up.
     summed = [column for column in grid.columns[1:] or grid.columns if is_number(column[-1])]
