@@ -1,6 +1,8 @@
 """How rparity compiles a function."""
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,6 +12,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Dividing by zero gives an infinity, as in R. fastmath would reorder the arithmetic.
 _ARITHMETIC = {"error_model": "numpy", "fastmath": False}
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
 def kernel(function: _Function) -> _Function:
@@ -34,6 +37,9 @@ def inlined(function: _Function) -> _Function:
 
 def _compiled(function: _Function, **options: object) -> _Function:
     options |= {"nogil": True, **_ARITHMETIC}
+    # numba renews a kernel when its own file changes, but not when one that it calls does.
+    # It stores the code under this name, so any change here leaves all the old code unused.
+    function.__qualname__ += f"_{_SOURCES:08x}"
     try:
         compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # numba found no folder that it may write to
