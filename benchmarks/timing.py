@@ -19,8 +19,11 @@ class Lap(NamedTuple):
 
 def race(*contenders, laps=5):
     """Each one's best lap. They take turns, so that a busy moment does not fall on one alone."""
-    turns = [[contender() for contender in contenders] for _ in range(laps)]
-    return [min(own, key=lambda lap: lap.seconds) for own in zip(*turns, strict=True)]
+    best = [contender() for contender in contenders]
+    for _ in range(laps - 1):
+        for place, contender in enumerate(contenders):
+            best[place] = min(best[place], contender(), key=lambda lap: lap.seconds)
+    return best
 
 
 def agree(first, *others):
