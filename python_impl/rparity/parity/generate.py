@@ -3,10 +3,13 @@
 import csv
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
@@ -14,7 +17,9 @@ from rparity.errors import InputError
 from rparity.tables import read_cells
 from rparity.values.model import Array
 
-SMALL, TIED, REAL, FULL = KINDS = ("small", "tie-heavy", "real-valued", "full-length")
+# A plain fault shows on most short tables, and a fault of precision on one long table in ten.
+SHORT_TABLES_FIRST, _FULL_PER_SHORT = 24, 3
+SMALL, TIED, REAL, FULL = ("small", "tie-heavy", "real-valued", "full-length")
 _NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 _SMALL_ROWS, _MEDIUM_ROWS = 40, 300
 # R's reader and Python's round some decimals differently, and agree on all multiples of this.
@@ -67,25 +72,66 @@ class Case(NamedTuple):
     seed: int
 
 
-def cases(original: Table) -> st.SearchStrategy[list[Case]]:
-    """One table of each kind. Cells are expanded from a seed: Hypothesis cannot draw 100,000."""
+Cases = tuple[Case, ...]
+
+
+def tables(original: Table, seed: int, varying: tuple[bool, bool]) -> Iterator[tuple[str, Table]]:
+    """Endlessly, each with its kind. `varying` says whether rows and columns may be fewer."""
+    drawn = (cases for batch in count() for cases in _draw(_cases(original, *varying), seed, batch))
+    for number, (*short, full) in enumerate(drawn):
+        if number < SHORT_TABLES_FIRST // len(short):
+            chosen = short
+        else:
+            chosen = [full] if number % _FULL_PER_SHORT else [*short, full]
+        for case in chosen:
+            if varying[0] or case.kind != SMALL:
+                yield case.kind, _expand(case, original, [abs(seed), number])
+
+
+def _cases(original: Table, rows_vary: bool, columns_vary: bool) -> st.SearchStrategy[Cases]:
+    """One of each kind. Cells are expanded from a seed, since Hypothesis cannot draw 100,000."""
     rows, width = original.shape
-    columns = st.just(width)
-    if original.is_matrix:
-        columns |= st.integers(min(2, width), width)
+    widths = st.just(width) | st.integers(2, width) if columns_vary else st.just(width)
 
-    def kind(name: str, lengths: st.SearchStrategy[int]) -> st.SearchStrategy[Case]:
-        widths = st.just(width) if name == FULL else columns
-        styles, seeds = st.integers(0, 3), st.integers(0, 2**32)
-        return st.builds(Case, st.just(name), lengths, widths, styles, seeds)
+    def kind(name: str, most_rows: int) -> st.SearchStrategy[Case]:
+        return st.builds(
+            Case,
+            kind=st.just(name),
+            rows=st.integers(2, most_rows) if rows_vary and name != FULL else st.just(rows),
+            columns=st.just(width) if name == FULL else widths,
+            style=st.integers(0, 3),
+            seed=st.integers(0, 2**32),
+        )
 
-    medium = st.integers(2, max(min(rows, _MEDIUM_ROWS), _SMALL_ROWS))
-    kinds = (kind(SMALL, st.integers(2, _SMALL_ROWS)), kind(TIED, medium), kind(REAL, medium))
-    return st.tuples(*kinds, kind(FULL, st.just(rows))).map(list)
+    medium = max(min(rows, _MEDIUM_ROWS), _SMALL_ROWS)
+    return st.tuples(
+        kind(SMALL, _SMALL_ROWS), kind(TIED, medium), kind(REAL, medium), kind(FULL, rows)
+    )
 
 
-def expand(case: Case, original: Table, salt: int) -> Table:
-    generator = np.random.default_rng([case.seed, salt])
+def _draw(strategy: st.SearchStrategy[Cases], seed: int, batch: int) -> list[Cases]:
+    drawn: list[Cases] = []
+
+    @hypothesis.seed(seed * 10**6 + batch)
+    @hypothesis.settings(
+        max_examples=50,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def collect(cases: Cases) -> None:
+        drawn.append(cases)
+
+    collect()
+    return drawn
+
+
+def _expand(case: Case, original: Table, salt: list[int]) -> Table:
+    generator = np.random.default_rng([case.seed, *salt])
     sources = np.arange(case.columns)
     if original.is_matrix:
         sources = generator.permutation(original.shape[1])[: case.columns]

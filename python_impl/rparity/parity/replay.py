@@ -13,6 +13,7 @@ def replay_command(given: Sides, ran: Sides, selection: Selection) -> str:
     """`given` are the sides as the user set them up, and `ran` the same with their table."""
     options = given[0].options
     words = ["rparity", "check", *(_short(side.script.path) for side in given)]
+    settings = {**ran[0].options.set, **ran[1].options.set}
     tables = [table for table, _ in ran[0].options.tables()]
     for table in tables:
         name = f"{table.name}=" if len(tables) > 1 or not options.data else ""
@@ -20,7 +21,7 @@ def replay_command(given: Sides, ran: Sides, selection: Selection) -> str:
     flags = [("--resize", f"{old}={new}") for old, new in ran[0].options.resize.items()]
     flags += [("--seed", str(options.seed))]
     flags += [("--sample-kind", "Rounding")] * (options.sample_kind == "Rounding")
-    flags += [("--set", f"{x}={json.dumps(y, default=str)}") for x, y in options.set.items()]
+    flags += [("--set", f"{x}={json.dumps(y, default=str)}") for x, y in settings.items()]
     flags += [
         ("--var", f"{r}={python}" if python else r) for r, python in selection.variables.items()
     ]

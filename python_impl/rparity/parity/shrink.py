@@ -16,15 +16,17 @@ class Shrinker:
     def __init__(self, table: Table, fails: Callable[[Table], bool], deadline: float) -> None:
         self.table, self.fails, self.deadline = table, fails, deadline
 
-    def shrink(self, *, columns: bool) -> Table:
+    def shrink(self, rows: bool, columns: bool) -> Table:
         before = None
         while before != self.table.shape:
             before = self.table.shape
-            self.shortest_prefix()
+            if rows:
+                self.shortest_prefix()
             for column in reversed(range(self.table.shape[1]) if columns else ()):
                 if self.table.shape[1] > 2:
                     self.attempt(np.delete(self.table.cells, column, axis=1))
-            self.drop_rows()
+            if rows:
+                self.drop_rows()
         self.plain_cells()
         return self.table
 

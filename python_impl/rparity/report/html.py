@@ -31,7 +31,7 @@ def page_of(result: Comparison | FuzzResult) -> str:
     if isinstance(result, Comparison):
         return page(result.verdict, view.headline(result), [Part("", result)])
     parts = [Part("", result.comparison)] if result.comparison is not None else []
-    notes = [f"Tried: {view.fuzz_tally(result)}", *view.fuzz_adapted(result)[: len(result.resized)]]
+    notes = [f"Tried: {view.fuzz_tally(result)}", *view.fuzz_adapted(result)]
     command = ""
     if failure := result.failure:
         notes += [f"R finishes, and the port does not: {failure.crash}"] * bool(failure.crash)

@@ -154,11 +154,7 @@ def fuzz_adapted(result: FuzzResult) -> list[str]:
         f"{name}: its hard-coded {' and '.join(map(str, sizes))} followed each table's size"
         for name, sizes in result.resized.items()
     ]
-    return (
-        resized
-        + result.adapted
-        + (result.comparison.adapted if result.comparison is not None else [])
-    )
+    return resized + result.adapted
 
 
 def saved(failure: Failure) -> str:
