@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from rparity.errors import ScriptError as ScriptError
     from rparity.parity.check import check as check
     from rparity.parity.compare import compare as compare
-    from rparity.report.assertions import fuzz as fuzz
     from rparity.report.assertions import assert_same as assert_same
+    from rparity.report.assertions import fuzz as fuzz
     from rparity.rlike import RRandom as RRandom
     from rparity.runners.python.script import PyScript as PyScript
     from rparity.runners.r.script import RScript as RScript

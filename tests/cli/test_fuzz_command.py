@@ -97,4 +97,6 @@ def test_made_up_results_never_reach_the_users_files(rparity, write, tmp_path):
 def test_a_size_that_cannot_be_changed_is_kept(rparity, tmp_path):
     port = tmp_path / "right_port.py"
     port.write_text(port.read_text().replace("d = 10", "d = int(1e1)"))
-    assert "number of columns was kept" in rparity("fuzz", "ucb.R", port, *COURSE, "--examples", "9")
+    assert "number of columns was kept" in rparity(
+        "fuzz", "ucb.R", port, *COURSE, "--examples", "9"
+    )
