@@ -396,3 +396,52 @@ def test_picks_that_became_a_factor_for_a_plot(run, write):
     lesson = UCB_R.read_text() + "ads_selected = factor(ads_selected)\n"
     assert run(UCB, write("ref.R", lesson)).verdict == "same"
     assert run(lesson, name="other.R").verdict == "same"
+
+
+def suffixed(code, suffix):
+    return edited(code, "ads_selected", f"ads_{suffix}", "total_reward", f"total_{suffix}")
+
+
+def test_draws_that_an_earlier_algorithm_used_up(run, write):
+    code = suffixed(RANDOM, "random") + suffixed(THOMPSON, "ts")
+    assert run(code, THOMPSON_R).verdict == "same"
+    assert run(code + "total_ts += 1\n", THOMPSON_R).verdict == "differs"
+    both = write("both.R", suffixed(RANDOM_R.read_text(), "random") + THOMPSON_R.read_text())
+    assert run(THOMPSON, both).verdict == "same"
+    assert run(edited(THOMPSON, "[i] + 1,", "[i] + 2,"), both).verdict == "differs"
+
+
+def test_an_algorithm_that_the_port_lacks_is_left_out(run, write):
+    both = write("both.R", RANDOM_R.read_text() + suffixed(UCB_R.read_text(), "ucb"))
+    result = run(UCB, both)
+    assert result.verdict == "same"
+    assert "both.R lines" in result.left_out[-1]
+    assert run(edited(UCB, *WRONG), both).verdict == "differs"
+
+
+def test_a_wrong_version_beside_the_right_one_needs_a_choice(run):
+    with pytest.raises(RparityError, match=r"is ads_selected .* or secilenler"):
+        run(UCB + edited(RENAMED, *WRONG))
+
+
+def test_a_function_that_is_called_with_several_settings(run, write):
+    body = indented(edited(LOOP, "3 / 2", "c"))
+    code = HEAD + "def ucb(c):\n" + body + "    return total_reward\nscores = [ucb(c) for c in {}]"
+    result = run(code.format((1, 1.5, 2)))
+    assert result.verdict == "same"
+    assert "another sequence" in result.cautions[0]
+    assert run(code.format((1, 2))).verdict == "differs"
+    lesson = UCB_R.read_text().split("hist(")[0].replace("N = 10000", "")
+    lesson = f"ucb = function(N) {{\n{lesson}\nlist(ads = ads_selected)\n}}\n"
+    ref = write("ref.R", lesson + "N = 400\nlong = ucb(N)\nshort = ucb(50)")
+    assert run(UCB, ref).verdict == "same"
+
+
+def test_a_wrong_total_in_the_reference_is_not_left_out(run, write):
+    lesson = edited(
+        UCB_R.read_text(), "  total_reward = total_reward + reward\n}", "}\nscore = reward"
+    )
+    assert (
+        verdict_of(lambda: run(UCB, write("ref.R", lesson.replace("total_reward", "score"))))
+        != "same"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rparity.errors import InputError
-from rparity.parity import cells, likeness
+from rparity.parity import cells
 from rparity.parity.hints import hints_for
 from rparity.parity.model import Comparison, Variable
 from rparity.parity.naming import namesakes
@@ -50,6 +50,7 @@ def compare_runs(reference: Run, port: Run, selection: Selection) -> tuple[Compa
     variables = [Variable(x.r.name, x.python.name, x.match, x.r.value, x.guessed) for x in made]
     comparison = Comparison(variables, (reference, port), left_out=_left_out(pairs))
     comparison.adapted = [*reference.adapted, *port.adapted, *pairs.adapted]
+    comparison.cautions = pairs.cautions
     if differing := next((pair for pair in made if pair.match.verdict == "differs"), None):
         comparison.hints = hints_for(differing, reference, port)
     return comparison, pairs
@@ -66,10 +67,9 @@ def _left_out(pairs: Pairs) -> list[str]:
             found[f"{r.name} (which differs)"] = None
         else:
             found[f"{r.name} ({cells.summary(r.value)})"] = None
-    # The port's own extras matter where one of them could be a result in disguise.
-    spare = [x for x in pairs.spare if x.role.kind == "result" and not x.local]
-    names = [x.name for x in spare if found or any(likeness.fits(r, x) for r in pairs.mains)]
-    if names:
+    # The port's own extras matter where one of them could be such a result in disguise.
+    names = [x.name for x in pairs.spare if x.role.kind == "result" and not x.local]
+    if found and names:
         found[f"in {pairs.scripts[1]}: {' '.join(names[:6])}{' ...' * (len(names) > 6)}"] = None
     return list(found)
 

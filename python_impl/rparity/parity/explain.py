@@ -59,6 +59,12 @@ def _explain(
         case tuple() as steps:
             found = _from_snapshots(steps, r, python, comparison)
     draw = first_differing_draw(r, python)
+    early = [int((side.trace.draws[:, 3] == 0).sum()) for side in (r, python)]
+    if looped and draw and early[0] < early[1]:
+        comparison.hints.append(
+            f"The port makes {early[1]:,} draws before its loop, and R {early[0]:,}. If they "
+            "are another algorithm's, start after it with --port-lines, or give it its own file."
+        )
     if draw and (not found or _follows_from(found, draw.iteration, draw.r)):
         return Explanation(draw.iteration, draw.r, draw.python, draw)
     found = found or _from_results(pair, r, python)
@@ -148,7 +154,11 @@ def _from_snapshots(found: Found, r: Traced, python: Traced, comparison: Compari
     if difference.vectors and difference.what != "shape":
         values = [cells.text(vector, difference.position - 1) for vector in difference.vectors]
     if difference.vectors:
-        comparison.hints[:0] = hints.patterns(*difference.vectors, match.offset, hints.sizes(r.run))
+        found_here = hints.patterns(*difference.vectors, match.offset, hints.sizes(r.run))
+        # The cause's pattern says more than that of what follows from it.
+        flags = [hint for hint in comparison.hints if " --" in hint]
+        if found_here and found_here[0] not in comparison.hints:
+            comparison.hints = [f"In {left.site.name}: {found_here[0]}", *flags]
     if r.role(left.site).kind == "input" and any(
         x.startswith(("read", "fread")) for x in left.site.calls
     ):

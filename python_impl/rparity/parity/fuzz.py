@@ -130,8 +130,8 @@ def _adapted(trials: Trials, varying: tuple[bool, bool]) -> list[str]:
         )
     for side in trials.own.sides:
         first, last = side.options.lines
-        notes += [f"only lines {first}:{last} of {side.script.path.name} were tried"] * bool(
-            first and last
+        notes += [f"only lines {first}:{last or ''} of {side.script.path.name} were tried"] * bool(
+            first
         )
     return notes + trials.own.comparison.adapted
 

@@ -151,7 +151,8 @@ def _column(cells: Array, case: Case, generator: Any) -> Array:
         few = generator.choice(distinct, 2 if case.style else 1)
         return np.asarray(generator.choice(few, case.rows))
     numbers = [float(x.replace(",", ".")) for x in set(cells.tolist()) if _NUMBER.fullmatch(x)]
-    if case.kind != REAL or not numbers:
+    # Fine fractions make the closest contests, so half of the long tables have them.
+    if not numbers or not (case.kind == REAL or (case.kind == FULL and case.style < 2)):
         return np.asarray(drawn)
     low, high = min(numbers), max(numbers)
     spread = generator.uniform(0.3, 1) * ((high - low) or 1)

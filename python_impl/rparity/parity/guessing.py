@@ -37,6 +37,8 @@ def _is_forgotten(r: Entry, python: Entry) -> bool:
 
 def choose(pairs: Pairs, r: Entry, among: list[Entry], *, named: bool = False) -> None:
     """Pair `r` with one of these, or ask, or leave it out. `named` says that all have its name."""
+    if named:
+        among = [x for x in among if len(x.value) == len(r.value)] or among
     scores = {python: _score(pairs, r, python) for python in among}
     ranked = sorted(among, key=lambda x: (-scores[x], -likeness.closeness(r, x)))
     equal = next((python for python in ranked if pairs.agree(r, python)), None)
@@ -56,7 +58,10 @@ def choose(pairs: Pairs, r: Entry, among: list[Entry], *, named: bool = False) -
         return
     better = [x for x in rivals if scores[x] >= scores[equal] and not x.is_printed]
     telling = likeness.is_telling(r.value)
-    if telling and not named:
+    if telling and named:
+        # A function that is tried with several settings is right if one of them is R's.
+        better = [x for x in better if x.name.partition("(")[0] != equal.name.partition("(")[0]]
+    elif telling:
         # A value that chance could not give yields only to a rival that is ahead on all counts.
         floor = likeness.role_score(r, equal)
         better = [
@@ -71,6 +76,8 @@ def choose(pairs: Pairs, r: Entry, among: list[Entry], *, named: bool = False) -
 def _score(pairs: Pairs, r: Entry, python: Entry) -> int:
     def home(entry: Entry) -> object:
         """Results of one algorithm are filled by one loop, or held by one object."""
+        while entry.origin:
+            entry = entry.origin
         return entry.role.loop, entry.parent, entry.name.rpartition(").")[0]
 
     together = any(home(x.python) == home(python) for x in pairs.made if x.r in pairs.mains)
@@ -84,7 +91,8 @@ def _is_final(pairs: Pairs, r: Entry) -> bool:
 def is_plausible(pairs: Pairs, r: Entry, python: Entry) -> bool:
     """Whether an unequal variable may be a faulty version of this result."""
     if r.role.index and len(r.value) > 1:
-        return likeness.could_be_positions(r, python)
+        another = r.role.draws != python.role.draws and len({x.role.draws for x in pairs.mains}) > 1
+        return likeness.could_be_positions(r, python) and not another
     if likeness.is_other_measure(r, python):
         return False
     near = likeness.closeness(r, python) > 0.5
@@ -98,7 +106,7 @@ def is_plausible(pairs: Pairs, r: Entry, python: Entry) -> bool:
         return True  # Probabilities can be wrong where the classes made from them agree.
     if near or likeness.share_a_word(r, python):
         return r.role.shown or is_sink(r, pairs.results)
-    summed = "sum" in r.role.calls and python.role.built == "accumulated"
+    summed = python.role.built == "accumulated"
     ends = (python.role.unread or python.role.shown) and not python.role.built
     alike = cells.is_whole(r.value) == cells.is_whole(python.value)
     return _is_final(pairs, r) and (summed or (ends and alike))

@@ -48,6 +48,8 @@ def syntactic(name: object) -> str:
 
 def _alike(r: object, python: object) -> bool:
     intercept = r == "(Intercept)" and python in ("Intercept", "const")
+    if r in ("TRUE", "FALSE") and python == str(r).title():
+        return True
     share = cells.parse_numbers([python]) if str(r).endswith("%") else None  # From `quantile`.
     return (
         intercept or bool(share and r == f"{100 * share[0]:g}%") or r in (python, syntactic(python))

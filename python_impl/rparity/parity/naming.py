@@ -16,7 +16,9 @@ def namesakes(pairs: Pairs, r: Entry) -> list[Entry]:
             continue
         respelt = python.key != r.key
         if python.role.kind == "temporary" != r.role.kind:
-            alike = python.role.index == r.role.index and likeness.fits(r, python)
+            alike = likeness.fits(r, python) and (
+                len(r.value) > 1 or python.role.index == r.role.index
+            )
             if respelt or python.local or r.parent or not alike:
                 continue
         if respelt and python.role.kind != "result" and not likeness.fits(r, python):

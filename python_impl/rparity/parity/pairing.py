@@ -1,5 +1,4 @@
-"""Which of the port's variables stands for each of the reference's results, and whether those
-pairs are enough for a verdict."""
+"""Which of the port's variables stands for each of the reference's results."""
 
 from dataclasses import replace
 
@@ -8,8 +7,9 @@ from rparity.parity import guessing, layout, likeness
 from rparity.parity.entries import Entry
 from rparity.parity.naming import by_name, namesakes
 from rparity.parity.pairs import Pair, Pairs
+from rparity.parity.requirements import require_all, require_evidence
 from rparity.parity.results import in_model, main_results, results
-from rparity.parity.selection import Selection, counts_from_zero, find
+from rparity.parity.selection import Selection, find
 from rparity.runners.run import Run
 from rparity.values.model import integers
 
@@ -75,7 +75,7 @@ def _for_given_values(pairs: Pairs) -> None:
             f"{', '.join(open_results[:8])}; leave it out; or pass variables={{R_NAME: PY_NAME}}."
         )
     if not pairs.paired or (pairs.results and not pairs.differ):
-        _require_evidence(pairs)
+        require_evidence(pairs)
 
 
 def _for_scripts(pairs: Pairs) -> None:
@@ -97,10 +97,7 @@ def _for_scripts(pairs: Pairs) -> None:
     unread = [x for x in pairs.r_top if x.role.kind in ("input", "constant") and x.role.unread]
     by_name(pairs, [entry for entry in unread if not entry.local])
     if not pairs.differ:
-        _require_mains(pairs)
-        _require_evidence(pairs)
-        _require_what_functions_give(pairs)
-        _require_one_numbering(pairs)
+        require_all(pairs)
 
 
 def _is_left_as_read(pair: Pair) -> bool:
@@ -111,50 +108,3 @@ def _is_left_as_read(pair: Pair) -> bool:
 def _is_vouched_for(pairs: Pairs, r: Entry) -> bool:
     made_from_it = [x for x in pairs.paired if r.key in x.role.sources]
     return any(likeness.is_telling(x.value) and len(x.value) > 1 for x in made_from_it)
-
-
-def _require_mains(pairs: Pairs) -> None:
-    fitted = {entry.parent for entry in pairs.paired if in_model(entry)}
-    for r in pairs.unpaired:
-        if r in pairs.mains and r.parent not in fitted:
-            pairs.ask(r, [])
-    # Random choices agree whatever a port does with the table.
-    tables = {x.key for x in pairs.r_top if x.role.kind == "input" and len(x.value.shape) == 2}
-    from_data = [x for x in pairs.results if not tables.isdisjoint(x.role.sources)]
-    if pairs.paired.keys().isdisjoint(from_data):
-        for r in pairs.unpaired[::-1]:
-            if r in from_data and not r.role.minor:
-                pairs.ask(r, [])
-
-
-def _require_evidence(pairs: Pairs) -> None:
-    if any(r.role.kind == "result" for r in pairs.paired):
-        return
-    if pairs.mains:
-        pairs.ask(pairs.mains[0], [])
-    raise RparityError(
-        f"There is nothing to compare: {pairs.scripts[0]} has no results, only inputs and "
-        "constants. Assign its result to a variable, or name one with --var."
-    )
-
-
-def _require_what_functions_give(pairs: Pairs) -> None:
-    """A function's own variable may be right, and what the script makes of it wrong."""
-    for r, local, _, _ in pairs.made:
-        for given in guessing.candidates(pairs, r) if local.local and not local.handed_on else ():
-            derived = not (given.local or given.is_printed) and local.key in given.role.sources
-            if derived and not pairs.agree(r, given) and guessing.is_plausible(pairs, r, given):
-                near = likeness.closeness(r, given) > 0.5
-                if r in pairs.mains or near or likeness.share_a_word(r, given):
-                    pairs.ask(r, [given, local])
-
-
-def _require_one_numbering(pairs: Pairs) -> None:
-    """R's `which.max` and Python's `argmax` give one number only for different elements."""
-    for r, python, match, _ in pairs.made if pairs.across else ():
-        plain = {"-", "+"}.isdisjoint(r.role.calls) and counts_from_zero(python)
-        if plain and not match.offset and any(call.startswith("which") for call in r.role.calls):
-            raise RparityError(
-                f"{r.name} equals {python.name}, but one seems to count from 1 and the other from "
-                f"0. Add --one-based {r.name} if so, or else choose the variables with --var."
-            )

@@ -33,6 +33,7 @@ class Pairs:
         self.mains: list[Entry] = []
         self.paired: dict[Entry, Pair] = {}
         self.adapted: list[str] = []
+        self.cautions: list[str] = []
         self._judged: dict[tuple[Entry, Entry], Match] = {}
 
     @property

@@ -21,7 +21,8 @@ def is_sink(entry: Entry, among: list[Entry]) -> bool:
 
 def results(entries: list[Entry], stays_whole: Callable[[Entry], bool]) -> list[Entry]:
     """The results, with bundles taken apart. `stays_whole` says that the port has the same one."""
-    found = [x for x in entries if x.role.kind == "result" and not x.handed_on]
+    # Of a function that runs several times, only what it gives back counts.
+    found = [x for x in entries if x.role.kind == "result" and not (x.handed_on or "(#" in x.name)]
     if not any(map(_is_choices, found)):
         # Of what a loop prints as it goes, the last value is still there.
         found += [

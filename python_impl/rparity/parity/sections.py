@@ -29,30 +29,55 @@ def by_sections(sides: Sides, selection: Selection) -> Outcome:
     if not several and isinstance(whole, RparityError):
         raise whole
     pairs = _counterparts(found[0], found[1])
-    if isinstance(whole, Outcome) and (not several or (whole.comparison and len(pairs) < 2)):
-        whole.comparison.left_out += [
-            f"what {name} overwrites from line {found[place][-1].first} on"
-            for place, name in several.items()
-        ]
-        return whole
+    overwritten = {x: section for x in several for section in found[x] if section.overwrites}
+    if isinstance(whole, Outcome):
+        if not overwritten and not _is_disturbed(whole, pairs, found):
+            return whole
+        if whole.comparison and len(pairs) < 2:
+            whole.comparison.left_out += [
+                f"what {several[place]} overwrites from line {section.first} on"
+                for place, section in overwritten.items()
+            ]
+            return whole
     if pairs:
-        return _each(sides, selection, pairs, {place: found[place] for place in several})
+        # Where the port overwrites nothing, all that it does later to its results still counts.
+        to_the_end = isinstance(whole, Outcome) and 1 not in overwritten and 0 not in several
+        return _each(sides, selection, pairs, {x: found[x] for x in several}, to_the_end)
     advice = [
-        f"{name} holds {len(found[place])} algorithms that reuse names. Choose one: "
+        f"{name} holds {len(found[place])} algorithms. Choose one: "
         + " or ".join(f"{FLAGS[place]} {_span(section)}" for section in found[place][:6])
         for place, name in several.items()
     ]
     raise RparityError("\n".join([str(whole)] * isinstance(whole, RparityError) + advice))
 
 
+def _is_disturbed(whole: Outcome, pairs: list[Sections], found: list[Sections]) -> bool:
+    """Whether another algorithm has used up draws, or its results were taken for this one's."""
+    differing = [pair for pair in whole.pairs.made if pair.match.difference]
+    if not (differing and pairs):
+        return False
+    return any(x.r.role.draws != x.python.role.draws and x.r.role.built for x in differing) or any(
+        section.draws and earlier.draws and earlier.first < section.first
+        for pair in pairs
+        for section, among in zip(pair, found, strict=True)
+        for earlier in among
+    )
+
+
 def _each(
-    sides: Sides, selection: Selection, pairs: list[Sections], several: dict[int, Sections]
+    sides: Sides,
+    selection: Selection,
+    pairs: list[Sections],
+    several: dict[int, Sections],
+    to_the_end: bool,
 ) -> Outcome:
     """The first pair that differs, or else the last."""
     notes = []
     for pair in pairs:
         first, second = (
-            side.but(lines=pair[place][:2]) if place in several else side
+            side.but(lines=(pair[place].first, None if to_the_end else pair[place].last))
+            if place in several
+            else side
             for place, side in enumerate(sides)
         )
         outcome = judge((first, second), *run_both((first, second)), selection)

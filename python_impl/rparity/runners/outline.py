@@ -1,7 +1,8 @@
 """What a script says, in terms that R and Python share. Each language's reader fills it in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 FIELD = "."
@@ -56,6 +57,7 @@ class Section(NamedTuple):
     first: int
     last: int
     draws: tuple[str, ...]
+    overwrites: bool = False  # It reuses the variables of the one before.
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,27 +84,57 @@ class Outline:
         return tuple(sorted({_FAMILY[call] for call in calls - own if call in _FAMILY}))
 
     def sections(self) -> tuple[Section, ...]:
-        """A new algorithm starts where a variable that a loop has filled is set afresh."""
         top = [site for site in self.sites if not site.function and not site.file]
-        starts, filled = [0], set[str]()
+        starts = {0: False} | dict.fromkeys(self._fresh_starts(top), False)
+        starts = dict(sorted((starts | dict.fromkeys(self._resets(top), True)).items()))
+        _, *ends = *starts, len(self.statements)
+        found: list[Section] = []
+        for (start, overwrites), end in zip(starts.items(), ends, strict=True):
+            sites = [site for site in top if start <= site.statement < end]
+            if start < end:
+                first, last = self.statements[start].first, self.statements[end - 1].last
+                # A reset and a fresh start may mark one algorithm a few lines apart.
+                if len(found) > 1 and not any(map(self._fills, self._within(top, found[-1]))):
+                    first, _, _, overwrote = found.pop()
+                    overwrites |= overwrote
+                found.append(Section(first, last, self.draws(sites), overwrites))
+        return tuple(found)
+
+    def _within(self, top: list[Site], section: Section) -> list[Site]:
+        return [site for site in top if section.first <= site.line <= section.last]
+
+    def _resets(self, top: list[Site]) -> Iterator[int]:
+        """The statements at which a variable that a loop has filled is set afresh."""
+        filled = set[str]()
         for place, site in enumerate(top):
             resets = site.kind == "assign" and not site.loops and site.name not in site.reads
             refilled = (later.name for later in top[place:] if self._fills(later))
             if resets and site.name in filled and site.name in refilled:
-                starts.append(site.statement)
+                yield site.statement
                 filled.clear()
             if self._fills(site):
                 filled.add(site.name)
-        ends = [*starts[1:], len(self.statements)]
-        return tuple(
-            Section(
-                self.statements[start].first,
-                self.statements[end - 1].last,
-                self.draws(site for site in top if start <= site.statement < end),
-            )
-            for start, end in zip(starts, ends, strict=True)
-            if start < end
-        )
+
+    def _fresh_starts(self, top: list[Site]) -> Iterator[int]:
+        """Where a loop is set up that draws in another way, and owes nothing to the one before."""
+        made, before, draws = set[str](), -1, None
+        for number, group in groupby(top, lambda site: site.statement):
+            sites = self.reach(group)
+            assigned = {
+                x.name for x in sites if x.kind in ("assign", "loop") and x.name not in x.reads
+            }
+            depends = any(made & (site.reads - assigned) for site in sites)
+            if any(site.loops and site.kind in ("append", "element") for site in sites):
+                if draws not in (None, self.draws(sites)) and not depends:
+                    filled = {site.name for site in sites if self._fills(site)}
+                    setup = (x.statement for x in top if x.statement > before and x.name in filled)
+                    yield min(number, next(setup, number))
+                    made.clear()
+                before, draws, depends = number, self.draws(sites), True
+            if depends:
+                made |= {
+                    x.name for x in sites if not x.function and (self._fills(x) or not x.loops)
+                }
 
     def _fills(self, site: Site) -> bool:
         if site.loops:

@@ -150,7 +150,8 @@ class _Analysis:
         from_table |= bool(calls & {"loadtxt", "genfromtxt"})
         subtracts = "-" in calls and not calls & {"["}
         if from_table and kinds <= {"input", "constant"} and not subtracts:
-            return "input" if calls <= _READERS | _RESHAPING else "result"
+            allowed = _RESHAPING if "input" in kinds else _READERS | _RESHAPING
+            return "input" if calls <= allowed else "result"
         return "result"
 
     def is_clock(self, key: str, writes: list[Site]) -> bool:

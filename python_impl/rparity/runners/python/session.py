@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from rparity.limits import MAX_CALLS
 from rparity.runners.files import Files
 from rparity.runners.options import Options
 from rparity.runners.outline import Site
@@ -27,8 +28,6 @@ from rparity.runners.python.trace import Tracer
 from rparity.runners.serving import Request, end_fork
 from rparity.runners.sources import read_source
 
-# A function that runs more often than this is a helper, whose variables are no results.
-_MAX_CALLS = 8
 _INLINE = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<lambda>")
 _ROUTABLE = "Only uniform, integer, choice, beta and normal draws can; see rparity.rlike for more."
 
@@ -77,7 +76,7 @@ class Session:
         if failure:
             return {"failure": failure}
         vars(self.modules[0]).update(self.printed)
-        calls = {name: frames for name, frames in self.frames.items() if len(frames) <= _MAX_CALLS}
+        calls = {name: frames for name, frames in self.frames.items() if len(frames) <= MAX_CALLS}
         return {
             "variables": variables.collect(self.modules, calls, self.sites, self.imported),
             "sites": [site for site in self.sites if site.file],
@@ -192,7 +191,7 @@ class Session:
 
     def keep(self, name: str) -> None:
         frames = self.frames[name]
-        if len(frames) <= _MAX_CALLS and self.statement >= self.request["plan"].first:
+        if len(frames) <= MAX_CALLS and self.statement >= self.request["plan"].first:
             frames.append(dict(sys._getframe(1).f_locals))
 
     def keep_printed(self, name: str, value: object) -> object:

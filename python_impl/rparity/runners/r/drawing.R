@@ -10,7 +10,7 @@ drawing_calls <- c(
   "rasterImage", "clusplot", "corrplot", "rpart.plot", "prp", "xyplot", "histogram", "barchart",
   "png", "jpeg", "pdf", "svg", "bmp", "tiff", "graphics.off", "readPNG", "readJPEG", "image_read",
   "load.image", "include_graphics", "display_png", "kable", "ggplot", "qplot", "ggsave", "ggtitle",
-  "ggplotly", "plot_ly", "labs", "xlab", "ylab", "theme"
+  "glimpse", "skim", "ggplotly", "plot_ly", "labs", "xlab", "ylab", "theme"
 )
 drawing_prefixes <- "^(geom_|theme_|facet_|coord_|scale_[xycf]|dev\\.|grid\\.)"
 drawing_packages <- c(

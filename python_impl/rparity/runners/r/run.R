@@ -21,7 +21,8 @@ start <- function() {
     .rparity_printed = keep_printed,
     .rparity_size = function(i, was) `storage.mode<-`(state$sizes[[i]], typeof(was)),
     .rparity_keep = function(name, parameters) {
-      state$frames[[name]] <- if (is.null(state$frames[[name]])) list(parent.frame(), parameters) else FALSE
+      calls <- state$frames[[name]]
+      if (length(calls) <= limits$calls) state$frames[[name]] <- c(calls, list(list(parent.frame(), parameters)))
     }
   ))
   function(message) {
@@ -146,14 +147,16 @@ run_statements <- function(script, request) {
   }
 }
 
-# The variables of the script's functions that ran exactly once, such as `main`.
+# The variables of the script's functions, such as `main`, unless they ran as often as helpers do.
 local_variables <- function() {
   found <- list()
   for (name in names(state$frames)) {
-    frame <- state$frames[[name]]
-    if (!is.list(frame)) next
-    variables <- variables_in(frame[[1L]], frame[[2L]])
-    found[sprintf("%s().%s", name, names(variables))] <- variables
+    calls <- state$frames[[name]]
+    if (length(calls) <= limits$calls) for (i in seq_along(calls)) {
+      variables <- variables_in(calls[[i]][[1L]], calls[[i]][[2L]])
+      number <- if (length(calls) > 1L) paste0("#", i) else ""
+      found[sprintf("%s(%s).%s", name, number, names(variables))] <- variables
+    }
   }
   found
 }

@@ -1,6 +1,9 @@
 """An R script, run unedited through rpy2 in a worker process."""
 
+import contextlib
+import os
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from rparity import limits
+from rparity.errors import RparityError
 from rparity.runners import options as tracing
 from rparity.runners.options import Options
 from rparity.runners.outline import Outline, Site, Statement
@@ -36,6 +40,13 @@ class RScript(Script):
     suffixes = (".r", ".rmd", ".qmd")
     # The pytest plugin records and replays runs here.
     intercept: ClassVar[Callable[["RScript", Options], Run] | None] = None
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        super().__init__(path)
+        # Hypothesis would count R's start against the deadline of its first example.
+        if "hypothesis" in sys.modules and RScript.intercept is None:
+            with contextlib.suppress(RparityError):  # The first run reports it.
+                self.outline()
 
     def run_with(self, options: Options) -> Run:
         intercept = RScript.intercept
@@ -105,6 +116,7 @@ class RScript(Script):
             "traced": options.watch is not None,
             "forget": forget,
             "limits": {
+                "calls": limits.MAX_CALLS,
                 "depth": limits.MAX_DEPTH,
                 "elements": limits.MAX_ELEMENTS,
                 "nodes": limits.MAX_LIST_NODES,
@@ -184,6 +196,7 @@ def _failure(source: Source, reply: dict[str, RValue]) -> Exception:
         message += ". Install it in R with install.packages()."
     elif "could not find function" in message and len(reply["missing"]):
         message += f". These R packages are not installed: {', '.join(reply['missing'].data)}."
+        message += " Install them in R with install.packages()."
     elif "cannot allocate" in message:
         message += ". The script ran out of memory."
     return failure(source, message, int(reply["line"].data[0]))
