@@ -426,11 +426,13 @@ def test_a_wrong_version_beside_the_right_one_needs_a_choice(run):
 
 def test_a_function_that_is_called_with_several_settings(run, write):
     body = indented(edited(LOOP, "3 / 2", "c"))
-    code = HEAD + "def ucb(c):\n" + body + "    return total_reward\nscores = [ucb(c) for c in {}]"
-    result = run(code.format((1, 1.5, 2)))
+    code = HEAD + "def ucb(c):\n" + body + "    return ads_selected, total_reward\n"
+    result = run(code + "picks, total = ucb(1.5)\nucb(2)")
     assert result.verdict == "same"
     assert "another sequence" in result.cautions[0]
-    assert run(code.format((1, 2))).verdict == "differs"
+    assert verdict_of(lambda: run(code + "picks, total = ucb(2)\nucb(1.5)")) == "error"
+    assert verdict_of(lambda: run(code + "ucb(2)\nucb(1.5)")) == "error"
+    assert run(code + "ucb(1)\nucb(2)").verdict == "differs"
     lesson = UCB_R.read_text().split("hist(")[0].replace("N = 10000", "")
     lesson = f"ucb = function(N) {{\n{lesson}\nlist(ads = ads_selected)\n}}\n"
     ref = write("ref.R", lesson + "N = 400\nlong = ucb(N)\nshort = ucb(50)")

@@ -118,7 +118,7 @@ def _add_parts(entry: Entry, run: Run, depth: int) -> None:
 def _inherit(entry: Entry, everything: list[Entry]) -> None:
     """`picks = run()` plays the role that the function's own variable played."""
     role = entry.role
-    if role.built or entry.is_printed or role.kind != "result" or entry.parts:
+    if role.built or entry.is_printed or role.kind in ("input", "constant") or entry.parts:
         return
     copied = {name.rpartition(".")[2] for name in role.copies}
     # Equal scalars may be chance. Equal vectors, one made from the other, are not.
@@ -133,6 +133,9 @@ def _inherit(entry: Entry, everything: list[Entry]) -> None:
         and is_copy(entry.value, other.value)
     ]
     origins = [other for other in origins if other.key == entry.key] or origins
+    if role.kind == "temporary":
+        # `for n in sizes: picks = run(n)` keeps the result of the last call.
+        origins = [other for other in origins if other.local and other.role.built]
     if not origins:
         return
     origin = entry.origin = max(origins, key=lambda other: bool(other.role.built))

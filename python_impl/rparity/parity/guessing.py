@@ -58,10 +58,10 @@ def choose(pairs: Pairs, r: Entry, among: list[Entry], *, named: bool = False) -
         return
     better = [x for x in rivals if scores[x] >= scores[equal] and not x.is_printed]
     telling = likeness.is_telling(r.value)
-    if telling and named:
-        # A function that is tried with several settings is right if one of them is R's.
-        better = [x for x in better if x.name.partition("(")[0] != equal.name.partition("(")[0]]
-    elif telling:
+    if named and equal.handed_on:
+        # Of several calls, the one whose result the script keeps is the port.
+        better = [x for x in better if x.handed_on]
+    elif telling and not named:
         # A value that chance could not give yields only to a rival that is ahead on all counts.
         floor = likeness.role_score(r, equal)
         better = [
