@@ -45,6 +45,7 @@ SAME = [
     ("table(c('u', 'v', 'v'))", Counter("vvu")),
     ("table(c('u', 'v', 'v'))", pd.Series([*"vvu"]).value_counts()),
     (FACTOR, pd.Categorical(["b", "a"], ["b", "a"])),
+    ("tapply(1:3, c('u', 'v', 'v'), sum)", pd.Series({"v": 5, "u": 1})),
     (FACTOR, ["b", "a"]),
     ("factor(c(0, 1))", [0, 1]),
     ("factor(c(0, 1))", pd.Categorical([0.0, 1.0])),

@@ -447,3 +447,19 @@ def test_a_wrong_total_in_the_reference_is_not_left_out(run, write):
         verdict_of(lambda: run(UCB, write("ref.R", lesson.replace("total_reward", "score"))))
         != "same"
     )
+
+
+@pytest.mark.parametrize(
+    ("r", "right", "wrong"),
+    [
+        ("part = t[1:2, ]", "rows = t[:2]", "rows = t[1:]"),
+        ("n = nrow(t); print(n)", "n = len(t)", "n = len(t) - 1"),
+        ("k = 3; cat(k)", "k = 3", "k = 4"),
+    ],
+)
+def test_inputs_that_the_script_ends_with_count(tiny, write, r, right, wrong):
+    write("t.csv", "a,b\n1,5\n2,7\n4,3\n")
+    r = f"t = read.csv('t.csv')\ns = sum(t$a)\n{r}"
+    port = "import pandas as pd\nt = pd.read_csv('t.csv')\ns = t.a.sum()\n"
+    assert tiny(r, port + right).verdict == "same"
+    assert verdict_of(lambda: tiny(r, port + wrong)) != "same"

@@ -45,6 +45,7 @@ def sizes(run: Run) -> set[int]:
     return {length for shape in shapes for length in shape if length > 1}
 
 
+@np.errstate(all="ignore")
 def _counts_from_one(pair: Pair, r: RValue, python: RValue) -> bool:
     if pair.match.offset or not (r.is_number and python.is_number) or len(r) != len(python):
         return False

@@ -73,8 +73,9 @@ class _Walk:
             elif r.kind != python.kind:
                 self.differ_in_type(path, r, python)
             return
-        keyed = "dict" in python.marks or "object" in python.marks or r.inherits("table")
-        if self.across and keyed and len(python.shape) == 1:
+        # The order of a dict, or of what `table` and `tapply` give, says nothing.
+        keyed = "dict" in python.marks or "object" in python.marks or "dim" in r.attributes
+        if self.across and keyed and len(r.shape) == len(python.shape) == 1:
             python = layout.in_order_of(python, r.texts("names") or r.labels())
         if layout.is_frame(r) or layout.is_frame(python):
             self.tables(r, python, path)

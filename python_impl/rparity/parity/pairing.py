@@ -93,9 +93,9 @@ def _for_scripts(pairs: Pairs) -> None:
     for r, _, match, _ in pairs.made:
         if in_model(r) and r not in pairs.mains and match.difference and match.gap <= allowed:
             del pairs.paired[r]
-    # A literal or a table that nothing reads is there to be looked at, but proves no port.
-    unread = [x for x in pairs.r_top if x.role.kind in ("input", "constant") and x.role.unread]
-    by_name(pairs, [entry for entry in unread if not entry.local])
+    # An input or a constant that is there to be looked at must agree, but proves no port.
+    given = [x for x in pairs.r_top if x.role.kind in ("input", "constant") and not x.local]
+    by_name(pairs, [x for x in given if x.role.unread or (x.role.shown and x.value.shape == (1,))])
     if not pairs.differ:
         require_all(pairs)
 

@@ -78,6 +78,8 @@ class _Analysis:
             unread = not self.readers(key)
             if kind == "constant" and unread and final.calls and not final.calls & _ALLOCATIONS:
                 kind = "result"  # Worked out for its own sake, as `0.1 + 0.2` is.
+            if kind == "input" and unread and "[" in final.calls and not final.calls & _SIZES:
+                kind = "result"  # A part of the table that the script ends with.
             mapped = key in indexes and not _MAPPERS.isdisjoint(final.calls)
             built = "collected" if mapped else self.built(writes)
             printed = key.startswith(PRINTED)
