@@ -174,14 +174,21 @@ def test_a_draw_from_another_range(run):
     )
 
 
-def test_tracing_runs_only_after_a_difference_and_changes_no_result(run, tmp_path):
+def test_tracing_runs_only_after_a_difference(run, tmp_path):
     log = tmp_path / "runs.log"
     counting = f"open({str(log)!r}, 'a').write('x')\n"
     assert run(EPIDEMIC_R, counting + EPIDEMIC).explanation is None
     assert log.read_text() == "x"
-    wrong = edited(EPIDEMIC, "round(", "int(")
-    traced, plain = (run(EPIDEMIC_R, wrong, explain=explain) for explain in (True, False))
-    assert list(traced.runs[1]["outbreak"]) == list(plain.runs[1]["outbreak"])
+
+
+def test_tracing_changes_no_result(run):
+    """The traced runs must reach the very numbers of the untraced ones, 500 draws on."""
+    r = "x = 0\nfor (i in 1:500) {\n  x = x + rnorm(1)\n}"
+    python = "import random\nx = 0\nfor i in range(500):\n    x += random.gauss(0, 1) + (i == 499)"
+    result = run(r, python)
+    found = result.explanation
+    assert found.iteration == 500
+    assert [float(found.r.value), float(found.python.value)] == [side["x"] for side in result.runs]
 
 
 def test_a_table_that_is_changed_in_place(run):

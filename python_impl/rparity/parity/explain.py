@@ -20,7 +20,7 @@ from rparity.parity.tracing import COUNTER, Event, Iteration, Traced
 from rparity.values import RValue
 
 _NARROW = re.compile(r"float(32|16)|\b(?:np|numpy)\.(single|half)\b|['\"][<]?f([24])['\"]")
-_SHOWN_VALUES, _SHOWN_VARIABLES = 10, 8
+_SHOWN_VALUES, _SHOWN_VARIABLES = 10, 6
 
 
 def add_explanation(comparison: Comparison, pairs: Pairs, sides: Sides) -> None:

@@ -46,7 +46,7 @@ def around_difference(variable: Variable) -> list[Chart]:
     counting = ", both counted from 1" * variable.match.offset
     charts = [_chart("points", f"{variable.r} around position {at:,}{counting}", near, at)]
     apart = np.cumsum(cells.unequal(*difference.vectors, variable.match.offset))
-    if len(apart) > 2 * _AROUND:
+    if len(apart) > 2 * _AROUND and apart[-1] > 1:
         shown = np.unique(np.linspace(0, len(apart) - 1, _MAX_POINTS).astype(int))
         charts.append(
             _chart("line", "Positions that differ so far", [(shown + 1, apart[shown])], at)

@@ -79,8 +79,10 @@ def _explanation(explanation: Explanation, comparison: Comparison) -> list[list[
         blocks.append([f"Both sides in iteration {explanation.state_iteration:,}:"])
         for label, state in zip(view.labels(comparison), explanation.state, strict=True):
             for number, place in enumerate(state):
-                line = f"  {label * (not number):6}  {place.name} = {place.value}"
-                blocks[-1].append(line[:_WIDTH])
+                values = textwrap.shorten(
+                    f"{place.name} = {place.value}", _WIDTH - 10, placeholder=" ..."
+                )
+                blocks[-1].append(f"  {label * (not number):6}  {values}")
     return blocks
 
 
