@@ -81,6 +81,10 @@ STYLES = {
     "random first, same names": RANDOM + UCB,
     "random last, same names": UCB + RANDOM,
     "three algorithms": RANDOM + UCB + THOMPSON,
+    "random takes the names, without a loop": HEAD
+    + "ads_selected = np.random.randint(10, size=400)\n"
+    + "total_reward = table[range(400), ads_selected].sum()\n"
+    + RENAMED,
     "random takes the names": RANDOM + RENAMED,
     "random under other names": UCB
     + edited(RANDOM, "ads_selected", "ads_r", "total_reward", "total_r"),

@@ -54,7 +54,8 @@ def _may_stand_for(r: Entry, python: Entry) -> bool:
 
 def _is_of_another(pairs: Pairs, r: Entry, named: Entry) -> bool:
     """Whether the namesake belongs to another algorithm in the file, beside the ported one."""
-    if not (r.role.built and named.role.loop) or named.role.draws == r.role.draws:
+    separate = named.role.loop or named.role.draws
+    if not (r.role.built and separate) or named.role.draws == r.role.draws:
         return False
     return any(
         (x.role.built, x.role.draws) == (r.role.built, r.role.draws) and x.role.loop

@@ -39,7 +39,7 @@ class Role:
     shown: bool = False  # The script prints it.
     line: int = 0  # Its last assignment.
     loop: int = 0  # The line of the outermost loop that last assigns it.
-    draws: tuple[str, ...] = ()  # The families of random draws in that loop.
+    draws: tuple[str, ...] = ()  # The families of random draws in that loop, or else behind it.
     sources: tuple[str, ...] = ()  # The names on which its value depends.
     copies: tuple[str, ...] = ()  # The names whose values it may hold as they are.
     calls: tuple[str, ...] = ()  # What its last assignment calls.
@@ -82,6 +82,10 @@ class _Analysis:
                 kind = "result"  # A part of the table that the script ends with.
             mapped = key in indexes and not _MAPPERS.isdisjoint(final.calls)
             built = "collected" if mapped else self.built(writes)
+            sources = self.sources(writes)
+            makers = writes + [
+                site for site in self.sites if site.name in sources and not site.loops
+            ]
             printed = key.startswith(PRINTED)
             roles[key] = Role(
                 kind=kind,
@@ -92,8 +96,8 @@ class _Analysis:
                 unread=unread,
                 line=final.line,
                 loop=0 if loop is None else self.outline.sites[loop].line,
-                draws=self.outline.draws(writes if loop is None else self.outline.body(loop)),
-                sources=tuple(sorted(self.sources(writes))),
+                draws=self.outline.draws(makers if loop is None else self.outline.body(loop)),
+                sources=tuple(sorted(sources)),
                 copies=tuple(sorted(self.copies(writes))),
                 calls=tuple(sorted(final.calls)),
             )
