@@ -6,6 +6,7 @@ import click
 
 from rparity.cli import common
 from rparity.errors import InputError
+from rparity.outputs import check_output_path
 
 POLICIES = ("ucb", "random", "thompson")
 
@@ -49,7 +50,7 @@ def command(
     if plot:
         from rparity.bandits import plots
 
-        common.check_output_path(plot, [csv], plots.FORMATS)
+        check_output_path(plot, [csv], plots.FORMATS)
     with common.progress("Reading the table", None):
         table, _ = read_array(csv, **reading)
     rounds, ads = table.shape

@@ -2,14 +2,11 @@
 
 import contextlib
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import click
-
-from rparity.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
 _BAR_WIDTH, _MAX_BARS = 40, 20
@@ -55,18 +52,6 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
-
-
-def check_output_path(path: str, inputs: Sequence[str], suffixes: Sequence[str]) -> None:
-    """Refuse before any work is done."""
-    if os.path.exists(path) and any(
-        os.path.exists(x) and os.path.samefile(x, path) for x in inputs
-    ):
-        raise InputError(f"{path} is one of your inputs, and would be lost. Choose another name.")
-    if not path.lower().endswith(tuple(suffixes)):
-        raise InputError(f"Cannot save {path}: its name must end in {' or '.join(suffixes)}.")
-    if not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(f"Cannot save {path}: there is no such folder. Create it first.")
 
 
 def histogram(counts: Sequence[int]) -> str:

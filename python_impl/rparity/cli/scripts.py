@@ -11,6 +11,7 @@ import click
 from rparity.cli import common
 from rparity.errors import RparityError
 from rparity.limits import DEFAULT_TIMEOUT
+from rparity.outputs import check_output_path
 
 if TYPE_CHECKING:
     from rparity.parity.model import Comparison, FuzzResult
@@ -161,7 +162,7 @@ def tables(given: tuple[str, ...]) -> dict[str, str] | None:
 def reporting(report: str | None, inputs: list[str]) -> Iterator[None]:
     """An error replaces the page too, so that no earlier verdict is left standing there."""
     if report:
-        common.check_output_path(report, inputs, (".html", ".htm"))
+        check_output_path(report, inputs, (".html", ".htm"))
     try:
         yield
     except RparityError as error:

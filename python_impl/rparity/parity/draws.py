@@ -4,14 +4,14 @@ import numpy as np
 
 from rparity.parity.model import Draw, Place
 from rparity.parity.tracing import Traced
+from rparity.runners.options import BETA, INDEX, NORMAL, UNIFORM
 from rparity.values.model import Array
 
-_UNIFORM, _INDEX, _BETA, _NORMAL = range(4)
 _CALLS = {
-    _UNIFORM: "uniform({}, {})",
-    _INDEX: "one of {}",
-    _BETA: "beta({}, {})",
-    _NORMAL: "normal({}, {})",
+    UNIFORM: "uniform({}, {})",
+    INDEX: "one of {}",
+    BETA: "beta({}, {})",
+    NORMAL: "normal({}, {})",
 }
 
 
@@ -20,7 +20,7 @@ def first_differing_draw(r: Traced, python: Traced) -> Draw | None:
     left, right = r.trace.draws[:size], python.trace.draws[:size]
     differs = np.any(left[:, :3] != right[:, :3], axis=1)
     # A standard draw that is scaled afterwards may well give the same number.
-    scalable = (left[:, 0] == right[:, 0]) & np.isin(left[:, 0], (_UNIFORM, _NORMAL))
+    scalable = (left[:, 0] == right[:, 0]) & np.isin(left[:, 0], (UNIFORM, NORMAL))
     standard = np.all(left[:, 1:3] == (0, 1), axis=1) | np.all(right[:, 1:3] == (0, 1), axis=1)
     places = np.flatnonzero(differs & ~(scalable & standard))
     if not len(places):

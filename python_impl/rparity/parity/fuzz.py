@@ -12,6 +12,7 @@ from typing import Any
 
 from rparity.errors import InputError, RparityError, WorkerError
 from rparity.limits import FUZZ_BUDGET
+from rparity.outputs import check_output_path
 from rparity.parity import generate
 from rparity.parity.check import explained, prepare
 from rparity.parity.generate import Table
@@ -55,7 +56,7 @@ def search(
     with generated_examples(), tempfile.TemporaryDirectory(prefix="rparity-") as folder:
         trials = Trials(sides, selection, Path(folder))
         if out:
-            _check_out(Path(out), trials.inputs)
+            check_output_path(os.fspath(out), trials.inputs, (".csv", ".tsv", ".txt"))
         varying = trials.can_vary()
         tables = within_budget(generate.tables(trials.original, result.seed, varying))
         if not trials.own.comparison:
@@ -134,13 +135,6 @@ def _adapted(trials: Trials, varying: tuple[bool, bool]) -> list[str]:
             first
         )
     return notes + trials.own.comparison.adapted
-
-
-def _check_out(out: Path, inputs: list[Path]) -> None:
-    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise InputError(f"--out {out} would overwrite one of your inputs. Choose another name.")
-    if out.suffix.lower() not in (".csv", ".tsv", ".txt") or not out.parent.is_dir():
-        raise InputError(f"--out must name a .csv file in a folder that exists, not {out}.")
 
 
 def _save(table: Table, out: str | os.PathLike[str] | None) -> Path:

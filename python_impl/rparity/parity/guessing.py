@@ -95,7 +95,7 @@ def is_plausible(pairs: Pairs, r: Entry, python: Entry) -> bool:
         return likeness.could_be_positions(r, python) and not another
     if likeness.is_other_measure(r, python):
         return False
-    near = likeness.closeness(r, python) > 0.5
+    near = likeness.is_near(r, python)
     if in_model(r):
         return near and not (python.parent and layout.is_frame(python.parent.value))
     if python.parent and python.role.copies and not (python.role.calls or python.origin):
@@ -114,7 +114,7 @@ def is_plausible(pairs: Pairs, r: Entry, python: Entry) -> bool:
 
 def _is_likely(pairs: Pairs, r: Entry, python: Entry, *, alone: bool) -> bool:
     """Whether to call it that, rather than ask."""
-    near, worded = likeness.closeness(r, python) > 0.5, likeness.share_a_word(r, python)
+    near, worded = likeness.is_near(r, python), likeness.share_a_word(r, python)
     same_role = r.role.built == python.role.built
     if r in pairs.mains:
         return near or worded or r.role.index or (same_role and python.role.unread and alone)

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from rparity.parity import cells
+from rparity.parity.matching import NEAR_MISS
 from rparity.parity.pairs import Pair
 from rparity.runners.run import Run
 from rparity.values import RValue
 from rparity.values.model import Array
 
-_NEAR_MISS = 1e-6
 # A pattern in fewer values than this may be chance.
 _ENOUGH = 3
 _FINDS_POSITIONS = re.compile(r"which|order|match|max\.col")
@@ -29,7 +29,7 @@ def hints_for(pair: Pair, reference: Run, port: Run) -> list[str]:
         if _counts_from_one(pair, r, python):
             flag = f"--one-based {shlex.quote(pair.r.name)}"
             hints.append(f"Python's is 1 less. If these are positions and no count, add {flag}.")
-    if pair.match.gap <= _NEAR_MISS or (pair.match.tolerance and pair.match.gap <= 0.1):
+    if pair.match.gap <= NEAR_MISS or (pair.match.tolerance and pair.match.gap <= 0.1):
         relative = max(10.0 ** math.ceil(math.log10(pair.match.gap)), 1e-15)
         flag = f"--tolerance {shlex.quote(f'{pair.r.name}={relative:g}')}"
         hints.append(

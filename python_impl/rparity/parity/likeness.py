@@ -74,6 +74,10 @@ def closeness(r: Entry, python: Entry) -> float:
     return float(np.mean((a == b) | (cells.relative_gaps(a, b) <= 0.25)))
 
 
+def is_near(r: Entry, python: Entry) -> bool:
+    return closeness(r, python) > 0.5
+
+
 def could_be_positions(r: Entry, python: Entry) -> bool:
     right = layout.stacked(python.value)
     if not (right.is_number and cells.is_whole(right)):
@@ -87,7 +91,7 @@ def is_other_measure(r: Entry, python: Entry) -> bool:
     right = layout.stacked(python.value)
     if python.role.built == "counted from one":
         return True
-    if closeness(r, python) > 0.5:
+    if is_near(r, python):
         return False
     fractional = r.value.is_number and cells.is_whole(r.value) and not cells.is_whole(right)
     summarises = not python.role.built and not _SUMMARIES.isdisjoint(python.role.calls)

@@ -15,7 +15,7 @@ from rparity.values import RValue
 from rparity.values.model import Array
 
 _UNDERSTOOD = {*layout.LAYOUT, "class", "levels", "tzone", "units"}
-_NEAR_MISS = 1e-6
+NEAR_MISS = 1e-6
 
 
 class Uncomparable(RparityError):
@@ -182,7 +182,7 @@ class _Walk:
         ulp = None
         if isinstance(left, int | float) and isinstance(right, int | float):
             whole = isinstance(left, int) and isinstance(right, int)
-            if not whole and abs(left - right) <= _NEAR_MISS * abs(left):
+            if not whole and abs(left - right) <= NEAR_MISS * abs(left):
                 ulp = cells.ulps(float(left), float(right))
         subscripts = np.unravel_index(at, r.shape, order="F") if len(r.shape) > 1 else [at]
         if len(r) != 1 or len(python) != 1:

@@ -55,7 +55,7 @@ def _require_what_functions_give(pairs: Pairs) -> None:
             others = (x for x in pairs.python_top if x.key == local.key and x is not local)
             derived &= not any(x.local and is_copy(x.value, given.value) for x in others)
             if derived and not pairs.agree(r, given) and guessing.is_plausible(pairs, r, given):
-                near = likeness.closeness(r, given) > 0.5
+                near = likeness.is_near(r, given)
                 if r in pairs.mains or near or likeness.share_a_word(r, given):
                     pairs.ask(r, [given, local])
 

@@ -24,6 +24,8 @@ class Watch(NamedTuple):
 
 # A site's mode. VALUE on a loop makes its passes the iterations.
 IGNORE, VALUE, STATE, LAST = range(4)
+# The families of random draws, as a trace numbers them.
+UNIFORM, INDEX, BETA, NORMAL = range(4)
 # A variable with more elements than this is traced by the element that was assigned.
 MAX_STATE = 256
 MAX_EVENT = 1000

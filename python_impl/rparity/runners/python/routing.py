@@ -9,7 +9,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from rparity.runners.python.stream import BETA, NORMAL, UNIFORM, Size, Stream
+from rparity.runners.options import BETA, NORMAL, UNIFORM
+from rparity.runners.python.stream import Size, Stream
 
 Refuse = Callable[[str], None]
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rparity.runners.options import BETA, INDEX, NORMAL, UNIFORM
+
 if TYPE_CHECKING:
     from rparity.rlike import RRandom
 
-UNIFORM, INDEX, BETA, NORMAL = range(4)
 _METHODS = {UNIFORM: ("uniform", "runif"), BETA: ("beta", "rbeta"), NORMAL: ("normal", "rnorm")}
 Size = int | tuple[int, ...] | None
 
