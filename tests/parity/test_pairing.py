@@ -467,3 +467,15 @@ def test_inputs_that_the_script_ends_with_count(tiny, write, r, right, wrong):
     port = "import pandas as pd\nt = pd.read_csv('t.csv')\ns = t.a.sum()\n"
     assert tiny(r, port + right).verdict == "same"
     assert verdict_of(lambda: tiny(r, port + wrong)) != "same"
+
+
+def test_a_result_whose_name_starts_with_a_dot_counts(tiny):
+    r, python = "s = sqrt(4)\n.half = sqrt(9) / 2", "s = 4**0.5\nhalf = 9**0.5 / {}"
+    assert pairs(tiny(r, python.format(2))).keys() == {"s", ".half"}
+    assert tiny(r, python.format(3)).verdict == "differs"
+
+
+def test_wrong_namesakes_that_equal_another_result_still_differ(tiny):
+    r = "x = c(3, 5)\nlow = min(x)\nhigh = max(x)\nspan = high - low + 0.5"
+    python = "x = [3, 5]\na = {'low': max(x)}\nb = {'low': max(x)}\nhigh = max(x)\nspan = 5 / 2"
+    assert tiny(r, python).differing.r == "low"

@@ -51,8 +51,8 @@ def choose(pairs: Pairs, r: Entry, among: list[Entry], *, named: bool = False) -
         and not any(likeness.fits(x, python) and pairs.agree(x, python) for x in others)
     ]
     if equal is None:
-        if rivals and (named or _is_likely(pairs, r, rivals[0], alone=len(among) == 1)):
-            pairs.add(r, rivals[0], guessed=True)
+        if named or (rivals and _is_likely(pairs, r, rivals[0], alone=len(among) == 1)):
+            pairs.add(r, (rivals or ranked)[0], guessed=True)
         elif rivals and not pairs.differ:
             pairs.ask(r, rivals)
         return

@@ -53,7 +53,8 @@ class Run(Mapping[str, Any]):
         return name in self.exact
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name in self.exact if not name.startswith(PRINTED))
+        # As in R's `ls()`, dotted names are there without being listed.
+        return (name for name in self.exact if not name.startswith((PRINTED, ".")))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

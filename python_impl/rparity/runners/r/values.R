@@ -80,7 +80,9 @@ restored <- function(x) {
 
 variables_in <- function(env, except = NULL) {
   names <- names(env)
-  values <- mget(names[!startsWith(names, ".") & !names %in% except], env)
+  # R keeps dotted names of its own in a method's frame, and only its seed among the globals.
+  hidden <- if (identical(env, globalenv())) names == ".Random.seed" else startsWith(names, ".")
+  values <- mget(names[!hidden & !names %in% except], env)
   for (name in names(state$figures)) {
     if (identical(values[[name]], state$figures[[name]])) values[[name]] <- NULL
   }
