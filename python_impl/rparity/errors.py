@@ -1,4 +1,8 @@
-"""The errors that rparity raises. Each message names the cause and the fix."""
+"""The errors that rparity raises. Each message names the cause and the fix.
+
+A message names an option as Python spells it, in backticks: `timeout=`, or `ref_skip=[12]`.
+The command line puts its flag in that place.
+"""
 
 
 class RparityError(Exception):

@@ -160,7 +160,7 @@ def test_generated_examples_run_live_and_are_skipped_in_replay(total):
     total.write("total.py", "total = 2 * sum(map(float, open('x.csv').readlines()[1:]))\n")
     total.test("""
         from hypothesis import example, given, settings, strategies as st
-        from rparity.parity.recordings import generated_examples
+        from rparity.recordings import generated_examples
 
         @settings(max_examples=3, deadline=None)
         @example(5)

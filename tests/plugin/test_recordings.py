@@ -11,8 +11,8 @@ import pytest
 
 from rparity import RScript, ScriptError
 from rparity.errors import RecordingError, ScriptTimeoutError
-from rparity.parity.recordings import document
-from rparity.parity.recordings.store import Recording
+from rparity.recordings import document
+from rparity.recordings.store import Recording
 from rparity.runners.options import Options
 from rparity.runners.r.install import find_r
 

@@ -28,7 +28,7 @@ def command(
     It generates tables like --data. With --seed it generates the same ones each time.
     """
     scripts.start_workers(port)
-    from rparity.parity.fuzz import search
+    from rparity.fuzzing.search import search
 
     tables = scripts.tables(data)
     with (

@@ -60,7 +60,7 @@ def prepare(
 
 def explained(outcome: Outcome) -> Comparison:
     if not outcome.comparison:
-        from rparity.parity.explain import add_explanation
+        from rparity.explain.causes import add_explanation
 
         add_explanation(outcome.comparison, outcome.pairs, outcome.sides)
     return outcome.comparison

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from rparity.diff import cells
 from rparity.errors import InputError
-from rparity.parity import cells
-from rparity.parity.hints import hints_for
+from rparity.explain.hints import hints_for
 from rparity.parity.model import Comparison, Variable
 from rparity.parity.naming import namesakes
 from rparity.parity.pairing import pair_up

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from rparity.parity import layout
-from rparity.parity.matching import is_copy
+from rparity.diff import layout
+from rparity.diff.matching import is_copy
 from rparity.runners.outline import FIELD, PRINTED
 from rparity.runners.roles import Role
 from rparity.runners.run import Run

@@ -1,7 +1,8 @@
 """Pairs that no name decides. Role and name come before value: to pick whatever happens to be
 equal could hide a wrong result."""
 
-from rparity.parity import cells, layout, likeness
+from rparity.diff import cells, layout
+from rparity.parity import likeness
 from rparity.parity.entries import Entry
 from rparity.parity.pairs import Pairs
 from rparity.parity.results import in_model, is_sink

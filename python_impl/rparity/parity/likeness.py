@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from rparity.parity import cells, layout
+from rparity.diff import cells, layout
 from rparity.parity.entries import Entry
 from rparity.values import RValue
 

@@ -2,45 +2,11 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from rparity.diff.model import Difference, Match, Verdict
 from rparity.runners.run import Run
 from rparity.values import RValue
-
-Verdict = Literal["same", "close", "differs"]
-Shown = bool | int | float | str | None
-
-
-@dataclass(frozen=True)
-class Difference:
-    """Where two values first part. `path` follows the variable's name, as in `$Age[4]`.
-
-    `what` is "value", "length", "shape", "type", "names", "levels" or "attributes". `position`
-    counts from 1. `r` and `python` are each side's own, and None past the end of a vector.
-    """
-
-    what: str
-    path: str
-    position: int
-    r: Shown
-    python: Shown
-    # The two vectors or arrays in which they part, and how many of their elements differ.
-    vectors: tuple[RValue, RValue] | None = None
-    count: int = 0
-    ulp: int | None = None
-
-
-@dataclass(frozen=True)
-class Match:
-    """`gap` is the largest relative difference; infinite where no tolerance could cover it."""
-
-    verdict: Verdict
-    difference: Difference | None = None
-    size: int = 0
-    gap: float = 0.0
-    offset: int = 0
-    notes: tuple[str, ...] = ()
-    tolerance: float = 0.0
 
 
 @dataclass(frozen=True)

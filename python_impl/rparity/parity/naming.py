@@ -1,8 +1,9 @@
 """Pairs that a shared name decides."""
 
-from rparity.parity import cells, guessing, likeness
+from rparity.diff import cells
+from rparity.diff.matching import Uncomparable
+from rparity.parity import guessing, likeness
 from rparity.parity.entries import Entry, plain_name
-from rparity.parity.matching import Uncomparable
 from rparity.parity.pairs import Pairs
 from rparity.parity.results import in_model
 

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from rparity.diff import layout
 from rparity.errors import RparityError
-from rparity.parity import guessing, layout, likeness
+from rparity.parity import guessing, likeness
 from rparity.parity.entries import Entry
 from rparity.parity.naming import by_name, namesakes
 from rparity.parity.pairs import Pair, Pairs

@@ -3,10 +3,10 @@
 import shlex
 from typing import NamedTuple, NoReturn
 
+from rparity.diff import cells
+from rparity.diff.matching import Uncomparable
 from rparity.errors import RparityError
-from rparity.parity import cells
 from rparity.parity.entries import Entry, entries_of
-from rparity.parity.matching import Uncomparable
 from rparity.parity.model import Match
 from rparity.parity.selection import Selection
 from rparity.runners.run import Run

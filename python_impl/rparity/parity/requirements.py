@@ -1,8 +1,8 @@
 """When all pairs agree: whether that is enough to say "same"."""
 
+from rparity.diff.matching import is_copy
 from rparity.errors import RparityError
 from rparity.parity import guessing, likeness
-from rparity.parity.matching import is_copy
 from rparity.parity.pairs import Pairs
 from rparity.parity.results import in_model
 from rparity.parity.selection import counts_from_zero

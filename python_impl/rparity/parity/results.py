@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from rparity.parity import layout
+from rparity.diff import layout
 from rparity.parity.entries import Entry
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 
+from rparity.diff import Rules
+from rparity.diff.matching import Uncomparable, match
 from rparity.errors import InputError, RparityError
 from rparity.parity.entries import Entry, plain_name
-from rparity.parity.matching import Uncomparable, match
 from rparity.parity.model import Match
 
 EVERY = "*"
@@ -63,7 +64,7 @@ class Selection:
         for offset in offsets:
             try:
                 found = match(
-                    r.value, python.value, across=lenient, offset=offset, tolerance=tolerance
+                    r.value, python.value, Rules(across=lenient, offset=offset, relative=tolerance)
                 )
             except Uncomparable as error:
                 raise Uncomparable(

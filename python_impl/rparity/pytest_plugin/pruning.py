@@ -93,7 +93,7 @@ class Pruner:
         return self.recorded, self.ran, self.incomplete
 
     def _prune(self) -> None:
-        from rparity.parity.recordings.store import prune
+        from rparity.recordings.store import prune
 
         used = {path.resolve() for path in self.recorded}
         incomplete = {folder.resolve() for folder in self.incomplete}

@@ -67,7 +67,7 @@ class Router:
             terminalreporter.line(f"rparity: {count} skipped, because {NEEDS_LIVE_R}", yellow=True)
 
     def _intercept(self) -> None:
-        from rparity.parity.recordings import generated
+        from rparity.recordings import generated
         from rparity.runners.r.script import RScript
 
         before, self.intercepting = RScript.intercept, True
@@ -83,8 +83,8 @@ class Router:
 
     def _run(self, script: "RScript", options: "Options") -> "Run":
         __tracebackhide__ = True
-        from rparity.parity.recordings import generated
-        from rparity.parity.recordings.store import Recording
+        from rparity.recordings import generated
+        from rparity.recordings.store import Recording
 
         mode = self.mode
         if mode == "replay" and options.watch:

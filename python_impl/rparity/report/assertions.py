@@ -48,7 +48,7 @@ def fuzz(ref: Any, port: Any, **options: Any) -> FuzzResult:
     It takes the options of `check`, and `budget` (seconds), `examples` and `out`.
     """
     __tracebackhide__ = True
-    from rparity.parity.fuzz import search
+    from rparity.fuzzing.search import search
 
     result = search(ref, port, **options)
     if not result:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rparity.parity import cells
+from rparity.diff import cells
 from rparity.parity.model import Variable
 from rparity.values.model import Array
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +26,17 @@ TOO_LONG = f"a value beyond the limit of {MAX_ELEMENTS:,} elements or {MAX_LIST_
 TOO_DEEP = f"a value nested beyond the limit of {MAX_DEPTH} levels"
 
 
+@dataclass(frozen=True)
+class Leeway:
+    """How far a value can be trusted, for a reason in its own origin. It holds for its parts too."""
+
+    decimals: int | None = None  # The port's code rounds it, or shows it, to these places,
+    significant: int | None = None  # or to this many digits.
+    relative: float = 0.0  # It comes from an iterative fit of known precision.
+    absolute: float = 0.0
+    up_to: Literal["", "sign", "renaming"] = ""  # Of each column; of the labels.
+
+
 @dataclass(slots=True, eq=False)
 class RValue:
     """`kind` is R's `typeof`, and `data` is flat, column by column.
@@ -38,6 +49,7 @@ class RValue:
     data: Array
     attributes: dict[str, "RValue"] = field(default_factory=dict)
     marks: tuple[str, ...] = ()
+    leeway: Leeway | None = None
 
     def __len__(self) -> int:
         return len(self.data)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rparity.parity import cells, layout
-from rparity.parity.matching import Uncomparable, is_copy, match
+from rparity.diff import Rules, cells, layout
+from rparity.diff.matching import Uncomparable, is_copy, match
+from rparity.explain.tracing import Traced
 from rparity.parity.model import Match
-from rparity.parity.tracing import Traced
 from rparity.runners.outline import Site
 from rparity.values import RValue
 
@@ -30,7 +30,7 @@ def first_differing(r: Traced, python: Traced, *, before_loop: bool, floor: floa
 
     def judge(left: Snapshot, right: Snapshot) -> Match:
         offsets = (1, 0) if across and r.role(left.site).index else (0,)
-        tried = [match(left.value, right.value, offset=x, tolerance=floor) for x in offsets]
+        tried = [match(left.value, right.value, Rules(offset=x, relative=floor)) for x in offsets]
         return next((x for x in tried if x.verdict != "differs"), tried[0])
 
     found: list[Found] = []

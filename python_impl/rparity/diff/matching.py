@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rparity.diff import cells, labels, layout
+from rparity.diff.model import Difference, Match, Rules, Verdict
 from rparity.errors import RparityError
-from rparity.parity import cells, labels, layout
-from rparity.parity.model import Difference, Match, Verdict
 from rparity.values import RValue
 from rparity.values.model import Array
 
@@ -22,11 +22,9 @@ class Uncomparable(RparityError):
     """One of the values has nothing that could be compared."""
 
 
-def match(
-    r: RValue, python: RValue, *, across: bool = True, offset: int = 0, tolerance: float = 0.0
-) -> Match:
-    """`offset` is taken from R's numbers first. `tolerance` is relative to each of R's numbers."""
-    walk = _Walk(across, offset, tolerance)
+def match(r: RValue, python: RValue, rules: Rules = Rules()) -> Match:  # noqa: B008
+    offset, tolerance = rules.offset, rules.relative
+    walk = _Walk(rules.across, offset, tolerance or 1e-9 * rules.noise)
     walk.values(r, python, "")
     verdict: Verdict = "differs" if walk.first else "close" if walk.gap else "same"
     return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes), tolerance)

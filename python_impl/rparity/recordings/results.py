@@ -4,9 +4,9 @@ from dataclasses import MISSING, fields
 from typing import Any
 
 from rparity.errors import InputError, ScriptError
-from rparity.parity.recordings.document import Document
-from rparity.parity.recordings.places import Places
-from rparity.parity.recordings.values import from_json, to_json
+from rparity.recordings.document import Document
+from rparity.recordings.places import Places
+from rparity.recordings.values import from_json, to_json
 from rparity.runners.files import Read
 from rparity.runners.options import Options
 from rparity.runners.outline import Section

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rparity.errors import InputError, RparityError, ScriptError
+from rparity.fuzzing.generate import Table
 from rparity.parity.check import settle
-from rparity.parity.generate import Table
 from rparity.parity.judging import Outcome, judge
 from rparity.parity.selection import Selection
 from rparity.parity.sides import Sides, run_both

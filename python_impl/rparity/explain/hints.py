@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rparity.parity import cells
-from rparity.parity.matching import NEAR_MISS
+from rparity.diff import cells
+from rparity.diff.matching import NEAR_MISS
 from rparity.parity.pairs import Pair
 from rparity.runners.run import Run
 from rparity.values import RValue

@@ -7,16 +7,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rparity.parity import cells, hints
-from rparity.parity.aliases import add_aliases
-from rparity.parity.draws import first_differing_draw
+from rparity.diff import cells
+from rparity.explain import hints
+from rparity.explain.aliases import add_aliases
+from rparity.explain.draws import first_differing_draw
+from rparity.explain.lockstep import ROUNDING, Lockstep, Parting
+from rparity.explain.snapshots import Found, first_differing
+from rparity.explain.tracing import COUNTER, Event, Iteration, Traced
 from rparity.parity.entries import plain_name
-from rparity.parity.lockstep import ROUNDING, Lockstep, Parting
 from rparity.parity.model import Comparison, Explanation, Place
 from rparity.parity.pairs import Pair, Pairs
 from rparity.parity.sides import Sides
-from rparity.parity.snapshots import Found, first_differing
-from rparity.parity.tracing import COUNTER, Event, Iteration, Traced
 from rparity.values import RValue
 
 _NARROW = re.compile(r"float(32|16)|\b(?:np|numpy)\.(single|half)\b|['\"][<]?f([24])['\"]")

@@ -7,10 +7,10 @@ import re
 from pathlib import Path
 
 from rparity.errors import InputError
-from rparity.parity.recordings.document import Document, digest
-from rparity.parity.recordings.places import Places
-from rparity.parity.recordings.results import Result
-from rparity.parity.recordings.values import to_json
+from rparity.recordings.document import Document, digest
+from rparity.recordings.places import Places
+from rparity.recordings.results import Result
+from rparity.recordings.values import to_json
 from rparity.runners.files import base_name
 from rparity.runners.options import Options
 from rparity.runners.run import Run

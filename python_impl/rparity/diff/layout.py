@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.parity import cells
+from rparity.diff import cells
 from rparity.values import RValue
 from rparity.values.model import integers, strings
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rparity.parity.generate import Table
+from rparity.fuzzing.generate import Table
 from rparity.values.model import Array
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rparity.parity.tracing import COUNTER, Event, Iteration, Traced
+from rparity.explain.tracing import COUNTER, Event, Iteration, Traced
 from rparity.runners.outline import Site
 
 # Another order of operations moves the last bits. That is the cause only if nothing else is.

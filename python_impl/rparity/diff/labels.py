@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from rparity.parity import cells
-from rparity.parity.model import Difference
+from rparity.diff import cells
+from rparity.diff.model import Difference
 from rparity.values import RValue
 from rparity.values.model import objects
 

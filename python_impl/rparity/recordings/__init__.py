@@ -1,5 +1,5 @@
 """R's results, stored beside the tests so that they can run without R."""
 
-from rparity.parity.recordings.generated import generated_examples
+from rparity.recordings.generated import generated_examples
 
 __all__ = ["generated_examples"]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from rparity.parity.tracing import Traced
+from rparity.explain.tracing import Traced
 
 _CURVED = {"sqrt", "log", "log2", "log10", "log1p", "exp", "pow", "^"}
 _ARITHMETIC = {"+", "-", "*", "/"}

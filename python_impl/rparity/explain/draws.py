@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rparity.explain.tracing import Traced
 from rparity.parity.model import Draw, Place
-from rparity.parity.tracing import Traced
 from rparity.runners.options import BETA, INDEX, NORMAL, UNIFORM
 from rparity.values.model import Array
 

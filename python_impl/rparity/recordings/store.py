@@ -6,10 +6,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from rparity.errors import InputError, RecordingError, ScriptError, WorkerError
-from rparity.parity.recordings import document, results
-from rparity.parity.recordings.inputs import Surroundings, key_of
-from rparity.parity.recordings.places import Places
-from rparity.parity.recordings.results import Result
+from rparity.recordings import document, results
+from rparity.recordings.inputs import Surroundings, key_of
+from rparity.recordings.places import Places
+from rparity.recordings.results import Result
 from rparity.runners.options import Options
 from rparity.runners.r.install import find_r
 from rparity.runners.r.script import RScript

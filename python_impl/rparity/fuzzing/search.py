@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from rparity.errors import InputError, RparityError, WorkerError
+from rparity.fuzzing import generate
+from rparity.fuzzing.generate import Table
+from rparity.fuzzing.replay import replay_command
+from rparity.fuzzing.shrink import Shrinker
+from rparity.fuzzing.trials import Finding, Rejected, Trials, fails
 from rparity.limits import FUZZ_BUDGET
 from rparity.outputs import check_output_path
-from rparity.parity import generate
 from rparity.parity.check import explained, prepare
-from rparity.parity.generate import Table
 from rparity.parity.judging import Outcome
 from rparity.parity.model import Failure, FuzzResult
-from rparity.parity.recordings import generated_examples
-from rparity.parity.replay import replay_command
-from rparity.parity.shrink import Shrinker
 from rparity.parity.sides import ScriptLike
-from rparity.parity.trials import Finding, Rejected, Trials, fails
+from rparity.recordings import generated_examples
 
 _SHRINK_SHARE, _MIN_SHRINK_SECONDS = 0.5, 10
 _OWN = "of your own"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity.parity.model import Shown
+from rparity.diff.model import Shown
 from rparity.values import RValue
 from rparity.values.model import NA_REAL, Array, objects
 from rparity.values.to_python import SECONDS

@@ -1,0 +1,1 @@
+"""Why two results differ: the faulty line, and hints."""
