@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from rparity.diff import cells
-from rparity.diff.model import Difference
+from rparity.diff.model import Difference, Note
 from rparity.values import RValue
 from rparity.values.model import objects
 
@@ -20,15 +20,15 @@ def excuse(r: Labels, python: Labels) -> str | None:
             and numbers[0] in (0, 1)
             and numbers == [numbers[0] + x for x in range(len(numbers))]
         )
-        return "" if counts else "names on one side only"
+        return "" if counts else Note.NAMES
     if len(r) != len(python):
         return None
     left, right = cells.parse_numbers(r), cells.parse_numbers(python)
     if left and left == right:
         return ""
     if left and right and left == [x + 1 for x in right]:
-        return "R's names count from 1"
-    return "names as R spells them" if all(map(_alike, r, python)) else None
+        return Note.FROM_ONE
+    return Note.SPELLING if all(map(_alike, r, python)) else None
 
 
 def difference(what: str, r: Labels, python: Labels, path: str) -> Difference:

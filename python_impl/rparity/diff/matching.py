@@ -4,12 +4,12 @@ Across languages, a difference of container alone (a data frame and an array, na
 is allowed and noted. Between two R values it is a difference.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rparity.diff import cells, labels, layout
-from rparity.diff.model import Difference, Match, Rules, Verdict
+from rparity.diff import cells, labels, layout, noise
+from rparity.diff.model import Difference, Match, Note, Rules, Verdict
 from rparity.errors import RparityError
 from rparity.values import RValue
 from rparity.values.model import Array
@@ -23,11 +23,11 @@ class Uncomparable(RparityError):
 
 
 def match(r: RValue, python: RValue, rules: Rules = Rules()) -> Match:  # noqa: B008
-    offset, tolerance = rules.offset, rules.relative
-    walk = _Walk(rules.across, offset, tolerance or 1e-9 * rules.noise)
+    walk = _Walk(rules, rules.across, rules.offset, rules.relative)
     walk.values(r, python, "")
-    verdict: Verdict = "differs" if walk.first else "close" if walk.gap else "same"
-    return Match(verdict, walk.first, walk.size, walk.gap, offset, tuple(walk.notes), tolerance)
+    verdict: Verdict = "differs" if walk.first else "close" if walk.gap or walk.close else "same"
+    notes = tuple(map(Note, walk.notes))
+    return Match(verdict, walk.first, walk.size, walk.gap, rules.offset, notes, walk.tolerance)
 
 
 def is_copy(value: RValue, other: RValue) -> bool:
@@ -39,12 +39,14 @@ def is_copy(value: RValue, other: RValue) -> bool:
 
 @dataclass
 class _Walk:
+    rules: Rules
     across: bool
     offset: int
     tolerance: float
     first: Difference | None = None
     size: int = 0
     gap: float = 0.0
+    close: bool = False
     notes: dict[str, None] = field(default_factory=dict)
 
     def differ(self, difference: Difference) -> None:
@@ -67,7 +69,7 @@ class _Walk:
             raise Uncomparable(f"{path} holds {reason}" if path else f" is {reason}")
         if "NULL" in (r.kind, python.kind):
             if r.shape == (1,) and r.missing()[0]:
-                self.allow("None stands for NA", path, r, python)
+                self.allow(Note.NONE_FOR_NA, path, r, python)
             elif r.kind != python.kind:
                 self.differ_in_type(path, r, python)
             return
@@ -85,7 +87,7 @@ class _Walk:
 
     def tables(self, r: RValue, python: RValue, path: str) -> None:
         if not (layout.is_frame(r) and layout.is_frame(python)):
-            self.allow("a data frame on one side only", path, r, python)
+            self.allow(Note.FRAME, path, r, python)
             if r.fields() and python.fields():
                 return self.lists(r, python, path)
             r, python = layout.stacked(r), layout.stacked(python)
@@ -104,7 +106,7 @@ class _Walk:
 
     def lists(self, r: RValue, python: RValue, path: str) -> None:
         if r.kind != python.kind:
-            self.allow("a list on one side only", path, r, python)
+            self.allow(Note.LIST, path, r, python)
             r, python = (layout.stacked(x) if self.across else x for x in (r, python))
             if "list" not in (r.kind, python.kind) or not len(r) + len(python):
                 return self.arrays(r, python, path)
@@ -130,7 +132,7 @@ class _Walk:
         if r.shape != python.shape and max(ranks) > 1:
             if min(ranks) > 1 or layout.squeezed(r.shape) != layout.squeezed(python.shape):
                 return self.differ_in_shape(path, r, python)
-            self.allow("a matrix on one side only", path, r, python)
+            self.allow(Note.MATRIX, path, r, python)
         self.elements(r, python, path)
         if len(r) == len(python):
             axes = [[x.labels(axis) for axis in range(len(x.shape))] for x in (r, python)]
@@ -144,18 +146,35 @@ class _Walk:
         sorts = (cells.family(r), cells.family(python))
         if "factor" in sorts:
             return self.factors(r, python, path)
+        lenient = self.rules.noise and self.across and python.kind == "double"
         if sorts[0] != sorts[1]:
             # An empty Python list has no type, and neither has a bare missing value.
             untyped = python.kind == "list" or (python.kind == "logical" and python.missing().all())
-            blank = "pandas" in python.marks and python.kind == "double"
+            blank = ("pandas" in python.marks or lenient) and python.kind == "double"
             untyped |= blank and bool(np.isnan(python.data).all())
             if not (self.across and untyped and r.missing().all() and len(r) == len(python)):
                 self.differ_in_type(path, r, python)
             return None
         if "pandas" in python.marks and python.kind == "double" and r.missing().any():
-            self.notes["pandas' NaN stands for NA"] = None
+            self.notes[Note.NAN_FOR_NA] = None
         places = np.flatnonzero(cells.unequal(r, python, self.offset))
         self.size += len(r)
+        if len(places) and lenient:
+            blanks = r.missing()[places] & np.isnan(python.data[places])
+            if blanks.any():
+                places, self.close, self.notes[Note.NAN_FOR_NA] = places[~blanks], True, None
+        up_to = {x.leeway.up_to for x in (r, python) if x.leeway and self.rules.noise}
+        if len(places) and len(r) == len(python) and sorts[0] == "number":
+            if "renaming" in up_to and cells.is_whole(r) and cells.is_whole(python):
+                wrong = noise.misnamed(r.data, python.data)
+                if wrong is not None and not len(wrong):
+                    places, self.close, self.notes[Note.RENAMING] = wrong, True, None
+            if "sign" in up_to:
+                flips = noise.signs(cells.numbers(r), cells.numbers(python), r.shape[0])
+                if (flips < 0).any():
+                    python = replace(python, data=python.data * flips)
+                    places = np.flatnonzero(cells.unequal(r, python, self.offset))
+                    self.close, self.notes[Note.SIGN] = True, None
         if len(places):
             places = self.beyond_tolerance(r, python, places)
         if len(places) or len(r) != len(python):
@@ -163,16 +182,18 @@ class _Walk:
             self.gap = self.gap if len(r) == len(python) else np.inf
         return None
 
-    @np.errstate(all="ignore")
     def beyond_tolerance(self, r: RValue, python: RValue, places: Array) -> Array:
         if cells.family(r) != "number":
             self.gap = np.inf
             return places
-        left, right = (cells.numbers(layout.part(x, places)) for x in (r, python))
-        gaps = cells.relative_gaps(left - self.offset if self.offset else left, right)
-        # An integer that no double equals is still a little apart from the nearest.
-        self.gap = max(self.gap, float(gaps.max()), 2.0**-64)
-        return np.asarray(places[gaps > self.tolerance]) if self.tolerance else places
+        left, right = cells.numbers(r) - self.offset, cells.numbers(python)
+        scale = noise.scales(left, r.shape[0], places)
+        integers = [r.kind, python.kind].count("integer")
+        leeways = r.leeway, python.leeway
+        found = noise.sift(left[places], right[places], scale, self.rules, leeways, integers)
+        self.gap, self.tolerance = max(self.gap, found.gap), max(self.tolerance, found.tolerance)
+        self.notes |= dict.fromkeys(found.notes)
+        return np.asarray(places[found.real])
 
     def difference(self, r: RValue, python: RValue, path: str, places: Array) -> Difference:
         at = int(places[0]) if len(places) else min(len(r), len(python))
@@ -191,7 +212,7 @@ class _Walk:
     def factors(self, r: RValue, python: RValue, path: str) -> None:
         levels = [x.texts("levels") if x.inherits("factor") else None for x in (r, python)]
         if None in levels:
-            self.allow("levels on one side only", path, r, python)
+            self.allow(Note.LEVELS, path, r, python)
         # pandas writes the level 1 as "1.0" where its column holds floats.
         as_numbers = "number" in (cells.family(r), cells.family(python)) or (
             self.across and any(str(level).endswith(".0") for level in levels[1] or ())
@@ -220,8 +241,8 @@ class _Walk:
     def attributes(self, r: RValue, python: RValue, path: str) -> None:
         names = sorted(r.attributes.keys() | python.attributes.keys())
         if self.across:
-            if others := [name for name in names if name not in _UNDERSTOOD]:
-                self.notes[f"attributes not compared ({', '.join(others)})"] = None
+            if not _UNDERSTOOD.issuperset(names):
+                self.notes[Note.ATTRIBUTES] = None
             return
         for name in names:
             if name in (*layout.LAYOUT, "levels"):

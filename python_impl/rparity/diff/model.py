@@ -1,12 +1,38 @@
 """What to allow between two values, and what was found."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import Literal
 
 from rparity.values import RValue
 
 Verdict = Literal["same", "close", "differs"]
 Shown = bool | int | float | str | None
+
+
+class Note(StrEnum):
+    """Something that was allowed on the way to a verdict."""
+
+    ROUNDED = auto()
+    FIT_PRECISION = auto()
+    SIGN = auto()
+    RENAMING = auto()
+    NAN_FOR_NA = auto()
+    NONE_FOR_NA = auto()
+    FRAME = auto()
+    LIST = auto()
+    MATRIX = auto()
+    LEVELS = auto()
+    NAMES = auto()
+    FROM_ONE = auto()
+    SPELLING = auto()
+    ATTRIBUTES = auto()
+    KEY_ORDER = auto()
+    RENAMED_COLUMN = auto()
+    WIDER = auto()
+    OFF_DIAGONAL = auto()
+    EMPTY_CELLS = auto()
+    SET = auto()
 
 
 @dataclass(frozen=True)
@@ -30,14 +56,18 @@ class Difference:
 
 @dataclass(frozen=True)
 class Match:
-    """`gap` is the largest relative difference; infinite where no tolerance could cover it."""
+    """`gap` is the largest relative difference; infinite where no tolerance could cover it.
+
+    For noise around zero it is relative to the column's largest magnitude. `tolerance` is the
+    user's, or a fit's own where that was needed.
+    """
 
     verdict: Verdict
     difference: Difference | None = None
     size: int = 0
     gap: float = 0.0
     offset: int = 0
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     tolerance: float = 0.0
 
 
