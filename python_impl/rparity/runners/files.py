@@ -85,6 +85,14 @@ class Files:
         """Where a table held in memory is written, for a reader that needs a file."""
         return os.path.join(self.temporary, f"table-{given}.csv")
 
+    def written(self) -> dict[str, str]:
+        """Each file that the script made or changed: its name for a user, and where it is now."""
+        found = {path: path for path in self._written_outside if os.path.isfile(path)}
+        for folder, _, names in os.walk(self.scratch):
+            for path in (os.path.join(folder, name) for name in names):
+                found[os.path.relpath(path, self.work)] = path
+        return {x: path for x, path in sorted(found.items()) if not x.startswith(self.temporary)}
+
     def notes(self) -> list[str]:
         names = [*self._changed]
         listed = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
