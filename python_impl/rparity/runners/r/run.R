@@ -9,6 +9,7 @@ start <- function() {
   state$enable_jit <- compiler::enableJIT
   state$enable_jit(0L)
   install_patches()
+  start_chunks()
   list2env(envir = .AutoloadEnv, list(
     .rparity_adapt = adapt,
     .rparity_draw = draw,
@@ -91,7 +92,7 @@ run_script <- function(request) {
     script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
     resized = script$resized, adapted = character(), shapes = list(), sites = list(), frames = new.env(),
     own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, figures = list(), printed = list(),
-    forget_draws = invisible
+    document = NULL, unfinished = integer(), forget_draws = invisible
   ))
   if (script$plain) on.exit(rm(list = names(globalenv()), envir = globalenv()))
   collect_trace <- if (script$traced) start_trace(request$watch)
@@ -133,7 +134,7 @@ run_statements <- function(script, request) {
       state$forget_draws()
     }
     # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.
-    value <- if (request$runs[[i]]) do.call(`{`, script$code[i], envir = globalenv())
+    value <- if (request$runs[[i]]) in_chunk(statement$lines, do.call(`{`, script$code[i], envir = globalenv()))
     if (!is.null(statement$shows)) keep_printed(statement$shows, value)
     if (!is.null(state$halted)) return(state$halted)
     for (name in request$sets[[i]]) {
