@@ -51,7 +51,7 @@ def test_a_recording_of_version_1_still_replays():
     old = Recording(script, VERSION_1_OPTIONS, VERSION_1, VERSION_1).replay()
     live = script.run_live(VERSION_1_OPTIONS)
     assert variables(old) == variables(live)
-    assert (old.drew, old.reads, old.roles["picks"].built) == (True, live.reads, "collected")
+    assert (old.chance.drew, old.reads, old.roles["picks"].built) == (True, live.reads, "collected")
 
 
 def test_nothing_is_lost(tmp_path):

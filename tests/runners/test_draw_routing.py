@@ -56,7 +56,7 @@ def assert_same_draws(r, py, draws, start, **options):
     found = py(start + "\n".join(f"x{i} = {x}" for i, (_, x) in enumerate(pairs)), **options)
     for i, pair in enumerate(pairs):
         assert np.ravel(found[f"x{i}"]).tolist() == np.ravel(expected[f"x{i}"]).tolist(), pair
-    assert found.drew
+    assert found.chance.drew
     assert "routed to R's generator" in found.adapted[0]
 
 
@@ -93,7 +93,7 @@ def test_draws_in_siblings_and_star_imports_are_routed(r, py, write):
 def test_a_ports_own_seed_restarts_the_stream(r, py, draw):
     run = py(f"{START}x = [{draw} for _ in range(2)]", seed=1)
     assert run["x"].tolist() == [r("x = runif(1)", seed=1)["x"]] * 2
-    assert run.own_seeds == [42, 42]
+    assert run.chance.own_seeds == (42, 42)
 
 
 def test_a_later_algorithm_starts_with_a_fresh_stream(r, py):
@@ -158,7 +158,7 @@ def test_without_a_seed_nothing_is_routed(py):
     runs = [py(f"{START}x = random.expovariate(1); y = np.random.rand()") for _ in range(2)]
     assert runs[0]["x"] != runs[1]["x"]
     assert runs[0]["y"] != runs[1]["y"]
-    assert not runs[0].drew
+    assert not runs[0].chance.drew
 
 
 def test_a_port_may_use_rrandom_itself(r, py):

@@ -66,8 +66,8 @@ def test_lines_and_skip_choose_statements(r):
 @pytest.mark.parametrize(("kind", "first"), [("Rejection", 9), ("Rounding", 3)])
 def test_seed_is_set_seed(r, start, kind, first):
     run = r(f"{start}\nx = sample(10, 1)", seed=1, sample_kind=kind)
-    assert (run["x"], run.drew) == (first, True)
-    assert not r(f"{start}\nx = 1", seed=1).drew
+    assert (run["x"], run.chance.drew) == (first, True)
+    assert not r(f"{start}\nx = 1", seed=1).chance.drew
 
 
 @both_ways

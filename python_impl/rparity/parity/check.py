@@ -37,6 +37,7 @@ def prepare(
     data: Any = None,
     seed: int | None = None,
     sample_kind: str = "Rejection",
+    own_random: bool = False,
     set: Mapping[str, Any] | None = None,
     variables: Variables = None,
     one_based: Iterable[str] = (),
@@ -53,7 +54,7 @@ def prepare(
     reference, ported = scripts_of(ref, port)
     sides = (
         Side(reference, replace(options, lines=ref_lines, skip=ref_skip)),
-        Side(ported, replace(options, lines=port_lines, skip=port_skip)),
+        Side(ported, replace(options, own_random=own_random, lines=port_lines, skip=port_skip)),
     )
     return sides, Selection.of(variables, one_based, tolerance)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rparity.diff.model import Difference, Match, Verdict
+from rparity.runners.chance import Fault
 from rparity.runners.run import Run
 from rparity.values import RValue
 
@@ -80,13 +81,14 @@ class Comparison:
     adapted: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     explanation: Explanation | None = None
     seed: int | None = None
 
     @property
     def verdict(self) -> Verdict:
-        return worst([variable.verdict for variable in self.variables])
+        return "differs" if self.faults else worst([x.verdict for x in self.variables])
 
     @property
     def differing(self) -> Variable | None:

@@ -7,6 +7,7 @@ from rparity.errors import InputError, ScriptError
 from rparity.recordings.document import Document
 from rparity.recordings.places import Places
 from rparity.recordings.values import from_json, to_json
+from rparity.runners.chance import Chance
 from rparity.runners.files import Read
 from rparity.runners.options import Options
 from rparity.runners.outline import Section
@@ -31,8 +32,7 @@ def stored(result: Result, places: Places) -> Document:
         "reads": [_stored_read(read, places) for read in result.reads],
         "adapted": [places.in_path(note) for note in result.adapted],
         "resized": result.resized,
-        "drew": result.drew,
-        "own_seeds": result.own_seeds,
+        "chance": result.chance.to_json(),
     }
 
 
@@ -54,8 +54,9 @@ def restored(body: Document, source: Source, options: Options, places: Places) -
         reads=[_restored_read(read, options, places) for read in body["reads"]],
         adapted=[places.restored(note) for note in body["adapted"]],
         resized=body["resized"],
-        drew=body["drew"],
-        own_seeds=body["own_seeds"],
+        chance=Chance.from_json(
+            body["chance"] if "chance" in body else {x: body[x] for x in ("drew", "own_seeds")}
+        ),
     )
 
 

@@ -37,9 +37,9 @@ class Recording:
     def record(self) -> tuple[Result, Path]:
         result = self._run_live()
         stored = results.stored(result, self.places)
-        if isinstance(result, Run) and result.drew and self.options.seed is None:
+        if isinstance(result, Run) and result.chance.drew and self.options.seed is None:
             # A script that seeds itself may draw before that, or take its seed from the clock.
-            again = result.own_seeds and results.stored(self._run_live(), self.places)
+            again = result.chance.own_seeds and results.stored(self._run_live(), self.places)
             if again != stored:
                 raise RecordingError(
                     f"{self.source.name} draws random numbers, and its results change from run to "

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from rparity.errors import InputError
 from rparity.limits import DEFAULT_TIMEOUT
+from rparity.runners.chance import Chance
 from rparity.runners.files import Given
 
 Lines = tuple[int | None, int | None]
@@ -47,8 +48,10 @@ class Options:
     skip: Collection[int] = ()
     # Sizes that the script hard-codes, each with the number to put in its place.
     resize: Mapping[int, int] = field(default_factory=dict)
-    # Whether a port's own seeds count. Otherwise each restarts the stream at `seed`.
-    own_seeds: bool = False
+    # The port draws from its own generators, with its own seeds.
+    own_random: bool = False
+    # What R did with random numbers. Until that is known, a port stops where it needs to know.
+    follows: Chance | None = None
     watch: Watch | None = None
     # The data is made up, so even a write to an absolute path must not be real.
     rehearsal: bool = False

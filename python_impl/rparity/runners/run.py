@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from rparity.runners.chance import Chance
 from rparity.runners.files import Read
 from rparity.runners.outline import PRINTED, Outline, Section
 from rparity.runners.roles import Role
@@ -39,8 +40,7 @@ class Run(Mapping[str, Any]):
     reads: list[Read] = field(default_factory=list)
     adapted: list[str] = field(default_factory=list)
     resized: list[int] = field(default_factory=list)
-    drew: bool = False
-    own_seeds: list[int] = field(default_factory=list)
+    chance: Chance = field(default_factory=Chance)
     outline: Outline | None = None
     trace: Trace | None = None
 

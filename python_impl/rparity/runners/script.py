@@ -3,12 +3,14 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rparity.errors import InputError, ScriptError, WorkerError
 from rparity.limits import DEFAULT_TIMEOUT
+from rparity.runners.chance import Chance
 from rparity.runners.files import base_name, tables_named
 from rparity.runners.options import Lines, Options
 from rparity.runners.outline import Outline, Site
@@ -69,7 +71,8 @@ class Script(ABC):
         top-level assignments. `lines` are the first and last line of the part that counts, and
         `skip` names lines whose top-level statements do not run.
         """
-        return self.run_with(Options(data, set or {}, seed, sample_kind, timeout, lines, skip))
+        options = Options(data, set or {}, seed, sample_kind, timeout, lines, skip)
+        return self.run_with(replace(options, follows=Chance()))  # There is no R to wait for.
 
     def run_with(self, options: Options) -> Run:
         source = self.source

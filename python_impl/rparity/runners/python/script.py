@@ -67,7 +67,7 @@ class PyScript(Script):
             return Run(self.language, source, {}, {}, trace=reply["trace"])
         run = Run(self.language, source, reply["variables"], {}, reads=reply["reads"])
         run.adapted = [f"{source.place(line)}: {what}" for line, what in reply["adapted"]]
-        run.resized, run.drew, run.own_seeds = reply["resized"], reply["drew"], reply["own_seeds"]
-        if run.drew:
+        run.resized, run.chance = reply["resized"], reply["chance"]
+        if run.chance.routed:
             run.adapted.insert(0, f"{source.name}: its random draws were routed to R's generator")
         return self._finish(run, options, outline, reply["sites"], plan)

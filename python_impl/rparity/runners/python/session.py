@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rparity.limits import MAX_CALLS
+from rparity.runners.chance import Chance
 from rparity.runners.files import Files
 from rparity.runners.options import Options
 from rparity.runners.outline import Site
@@ -51,9 +52,8 @@ class Session:
         self.printed: dict[str, object] = {}
         self.statement = 0
         self.stream = None
-        if self.options.seed is not None:
-            seed, kind = self.options.seed, self.options.sample_kind
-            self.stream = Stream(seed, kind, own_seeds=self.options.own_seeds)
+        if self.options.seed is not None and not self.options.own_random:
+            self.stream = Stream(self.options.seed, self.options.sample_kind, self.options.follows)
         self.tracer = self.options.watch and Tracer(self.options.watch, self.convert, self.halt)
 
     def run(self) -> dict[str, Any]:
@@ -83,8 +83,7 @@ class Session:
             "reads": list(self.files.reads.values()),
             "adapted": [*self.adapted, *((None, note) for note in self.files.notes())],
             "resized": sorted(self.resized),
-            "drew": bool(self.stream and self.stream.drew),
-            "own_seeds": self.stream.own_seeds if self.stream else [],
+            "chance": self.stream.facts() if self.stream else Chance(),
         }
 
     def convert(self, value: object) -> Any:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rparity.runners.chance import Chance
 from rparity.runners.options import BETA, INDEX, NORMAL, UNIFORM
 
 if TYPE_CHECKING:
@@ -17,8 +18,9 @@ Size = int | tuple[int, ...] | None
 
 
 class Stream:
-    def __init__(self, seed: int, sample_kind: Any, *, own_seeds: bool) -> None:
-        self.seed = seed
+    def __init__(self, seed: int, sample_kind: Any, follows: Chance | None) -> None:
+        own_seeds = follows.own_seeds if follows else ()
+        self.seed = own_seeds[0] if own_seeds else seed
         self.sample_kind = sample_kind
         self.follows_own_seeds = own_seeds
         self.own_seeds: list[int] = []
@@ -31,6 +33,9 @@ class Stream:
 
         self.drew = True
         return RRandom(self.seed, sample_kind=self.sample_kind)
+
+    def facts(self) -> Chance:
+        return Chance(self.drew, tuple(self.own_seeds), self.sample_kind, routed=self.drew)
 
     def restart(self) -> None:
         vars(self).pop("rng", None)

@@ -52,14 +52,7 @@ install_patches <- function() {
   list2env(list(windows = window, win.graph = window, choose.files = choose_file), .AutoloadEnv)
   options(device = function(...) grDevices::pdf(NULL))
 
-  patch("base", "set.seed", function(original) {
-    state$set_seed <- original
-    function(seed, ...) {
-      original(seed, ...)
-      if (!is.null(seed)) state$own_seeds <- c(state$own_seeds, as.integer(seed[[1L]]))
-      invisible()
-    }
-  })
+  watch_chance()
   for (name in c("library", "require")) patch("base", name, function(original) {
     function(package, ..., character.only = FALSE) {
       if (missing(package)) return(original(...))

@@ -79,19 +79,13 @@ current_line <- function() {
   state$line
 }
 
-seed_stream <- function(seed, kind) {
-  quietly <- if (kind == "Rounding") suppressWarnings else invisible
-  quietly(state$set_seed(seed, "Mersenne-Twister", "Inversion", kind))
-  state$stream <- globalenv()$.Random.seed
-}
-
 run_script <- function(request) {
   request <- c(request, unserialize(request$plan))
   script <- scripts[[request$key]]
   list2env(envir = state, list(
     script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
     resized = script$resized, adapted = character(), shapes = list(), sites = list(), frames = new.env(),
-    own_seeds = integer(), halted = NULL, failed = NULL, missing = NULL, figures = list(), printed = list(),
+    halted = NULL, failed = NULL, missing = NULL, figures = list(), printed = list(),
     document = NULL, unfinished = integer(), forget_draws = invisible
   ))
   if (script$plain) on.exit(rm(list = names(globalenv()), envir = globalenv()))
@@ -102,7 +96,7 @@ run_script <- function(request) {
     unlink(tempdir(), recursive = TRUE)
     dir.create(tempdir())
   }
-  seed_stream(request$seed, request$sample_kind)
+  start_chance(request$seed, request$sample_kind)
   state$redirecting <- TRUE
   failure <- tryCatch(
     withCallingHandlers(run_statements(script, request),
@@ -117,8 +111,8 @@ run_script <- function(request) {
   if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = state$missing))
   reply <- c(reply, list(
     variables = c(variables_in(globalenv()), local_variables(), variables_in(list2env(state$printed))),
-    adapted = state$adapted, shapes = state$shapes, own_seeds = state$own_seeds, resized = state$resized,
-    drew = !identical(state$stream, globalenv()$.Random.seed)
+    adapted = state$adapted, shapes = state$shapes, resized = state$resized,
+    chance = chance_facts()
   ))
   reply[lengths(reply) > 0L]
 }
@@ -129,8 +123,7 @@ run_statements <- function(script, request) {
     state$line <- statement$lines[[1L]]
     state$statement <- i
     if (i == request$first && i > 1L) {
-      seeds <- c(request$seed, state$own_seeds)
-      seed_stream(if (length(seeds)) seeds[[length(seeds)]], RNGkind()[[3L]])
+      restart_chance()
       state$forget_draws()
     }
     # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.

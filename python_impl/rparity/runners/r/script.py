@@ -17,6 +17,7 @@ from rparity.runners import options as tracing
 from rparity.runners.options import Options
 from rparity.runners.outline import Outline, Site, Statement
 from rparity.runners.process import Worker
+from rparity.runners.r.chance import read_chance
 from rparity.runners.r.start import r_worker
 from rparity.runners.run import Run, Trace
 from rparity.runners.script import Plan, Script, failure, plan_run
@@ -96,8 +97,7 @@ class RScript(Script):
             run.adapted.append(f"{source.place(int(line))}: {what.splitlines()[0][:250]}")
         run.adapted += [f"{source.name}: {note}" for note in notes]
         run.resized = sorted({int(size) for size in reply["resized"].data})
-        run.drew = bool(reply["drew"].data[0])
-        run.own_seeds = reply["own_seeds"].data.tolist()
+        run.chance = read_chance(reply["chance"])
         return self._finish(run, options, loaded.outline, more, plan)
 
     def _load(self, worker: Worker, source: Source, options: Options) -> _Loaded:

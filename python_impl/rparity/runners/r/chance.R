@@ -1,0 +1,154 @@
+# Watches what a script does with random numbers. `Chance` in chance.py describes the facts.
+
+chance <- new.env()
+# The splits that are kept hold about this many rows in all, and each counts as a 200th at least.
+split_room <- 1e6
+max_jumps <- 200L
+# These draw for a plot's sake alone.
+jittering <- list(ggplot2 = c("ggplot_build", "position_jitter", "position_jitterdodge"),
+                  graphics = "stripchart", lattice = c("panel.xyplot", "panel.stripplot"))
+
+random_seed <- function() globalenv()$.Random.seed
+
+seed_stream <- function(seed, kind) {
+  quietly <- if (kind == "Rounding") suppressWarnings else invisible
+  quietly(chance$set_seed(seed, "Mersenne-Twister", "Inversion", kind))
+  chance$start <- chance$left <- random_seed()
+  chance$last <- ""
+}
+
+start_chance <- function(seed, kind) {
+  list2env(envir = chance, list(
+    seed = seed, own_seeds = integer(), rounding = logical(), seed_line = NULL, drew_first = FALSE,
+    kinds = NULL, splits = list(), jumps = list(), room = split_room, aside = FALSE
+  ))
+  seed_stream(seed, kind)
+}
+
+# The part of the script that counts starts afresh, from the last seed.
+restart_chance <- function() {
+  settle()
+  seeds <- c(chance$seed, chance$own_seeds)
+  seed_stream(if (length(seeds)) seeds[[length(seeds)]], chance$rng_kind()[[3L]])
+}
+
+chance_facts <- function() {
+  settle()
+  facts <- mget(c("own_seeds", "rounding", "seed_line", "drew_first", "kinds", "splits", "jumps"), chance)
+  facts$drew <- !identical(chance$start, random_seed())
+  facts$sample_kind <- chance$rng_kind()[[3L]]
+  facts
+}
+
+# Closes a stretch of the stream. If nothing drew from it, no port needs to know where it began.
+settle <- function() {
+  if (!identical(random_seed(), chance$left)) {
+    chance$kinds <- unique(c(chance$kinds, list(chance$rng_kind()[1:2])))
+    if (!length(chance$own_seeds)) chance$drew_first <- TRUE
+  } else if (chance$last == "jump") {
+    chance$jumps[[length(chance$jumps)]] <- NULL
+  } else if (chance$last == "split") {
+    chance$splits[[length(chance$splits)]]$after <- integer()
+  }
+  chance$last <- ""
+}
+
+# Runs code whose draws no port makes, and whose seeds are not the script's.
+aside <- function(code) {
+  was <- chance$aside
+  chance$aside <- TRUE
+  on.exit(chance$aside <- was)
+  code
+}
+
+jumping <- function(code) {
+  if (chance$aside || length(chance$jumps) >= max_jumps) return(aside(code))
+  before <- random_seed()
+  # Jumps in a row are one.
+  joined <- chance$last == "jump" && identical(before, chance$left)
+  mark <- if (joined) chance$jumps[[length(chance$jumps)]]$mark else before[1:4]
+  if (joined || !identical(before, chance$left)) settle()
+  on.exit(if (!is.null(before) && (joined || !identical(before, random_seed()))) {
+    chance$jumps <- c(chance$jumps, list(list(mark = mark, after = random_seed())))
+    chance$last <- "jump"
+  })
+  on.exit(chance$left <- random_seed(), add = TRUE)
+  aside(code)
+}
+
+keep_split <- function(by, n, rows, share = NULL) {
+  if (chance$room <= 0) return()
+  chance$room <- chance$room - max(length(rows), split_room / 200)
+  split <- list(line = current_line(), by = by, n = n, rows = as.vector(rows), share = share, after = random_seed())
+  chance$splits <- c(chance$splits, list(split))
+  if (!length(chance$own_seeds)) chance$drew_first <- TRUE
+  chance$left <- random_seed()
+  chance$last <- "split"
+}
+
+called_by <- function(frame, packages = NULL) {
+  !chance$aside && environmentName(topenv(frame)) %in% c("R_GlobalEnv", packages)
+}
+
+# `sample.int` has drawn `picks`. Only the port can show whether they were rows.
+note_sample <- function(picks, n, replace, prob) {
+  if (if (replace) n != 2 else !is.null(prob)) return()
+  through_sample <- identical(sys.function(sys.parent(2L)), sample)
+  if (!called_by(parent.frame(2L + through_sample), "dplyr")) return()
+  if (replace) {
+    keep_split("sample", length(picks), which(picks == 1L), if (is.null(prob)) 0.5 else prob[[1L]] / sum(prob))
+  } else {
+    sorted <- any(vapply(sys.calls(), function(call) identical(call[[1L]], quote(sort)) ||
+                           identical(call[[1L]], quote(`%in%`)), NA))
+    keep_split("sample", n, if (sorted) sort(picks) else picks)
+  }
+}
+
+watch_chance <- function() {
+  list2env(list(set_seed = set.seed, rng_kind = RNGkind, aside = TRUE, room = 0), chance)
+  patch("base", "set.seed", function(original) function(seed, ...) {
+    force(seed)
+    own <- !is.null(seed) && called_by(parent.frame(), c("base", "withr", "purrr"))
+    if (own) settle()
+    original(seed, ...)
+    if (own) {
+      if (!length(chance$own_seeds)) chance$seed_line <- current_line()
+      chance$left <- random_seed()
+      chance$own_seeds <- c(chance$own_seeds, as.integer(seed[[1L]]))
+      chance$rounding <- c(chance$rounding, chance$left[[1L]] < 10000L)
+    }
+    invisible()
+  })
+  patch("base", "RNGkind", function(original) function(...) {
+    if (...length()) jumping(original(...)) else original()
+  })
+  for (package in names(jittering)) for (name in jittering[[package]]) {
+    patch(package, name, function(original) around(original, function(code) bquote(.(jumping)(.(code)))))
+  }
+  # A wrapper would slow each `sample(10, 1)`.
+  patch("base", "sample.int", function(original) compiler::cmpfun(around(original, function(code) bquote({
+    picks <- .(code)
+    if (length(picks) > 1L && .(chance)$room > 0) .(note_sample)(picks, n, replace, prob)
+    picks
+  }))))
+  patch("caTools", "sample.split", function(original) function(Y, ...) {
+    force(Y)
+    taken <- aside(original(Y, ...))
+    if (called_by(parent.frame())) keep_split("sample.split", length(taken), which(taken))
+    taken
+  })
+  patch("caret", "createDataPartition", function(original) function(y, ...) {
+    force(y)
+    taken <- aside(original(y, ...))
+    if (called_by(parent.frame())) {
+      for (rows in if (is.list(taken)) taken else asplit(taken, 2L)) keep_split("createDataPartition", NROW(y), rows)
+    }
+    taken
+  })
+}
+
+# The same function, with more around its body: its arguments, frame and dispatch stay as they were.
+around <- function(original, wrap) {
+  body(original) <- wrap(body(original))
+  original
+}
