@@ -1,0 +1,42 @@
+"""scikit-learn's linear models."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rparity.values.model import Leeway, RValue
+from rparity.values.proxies.view import keyed, learnt, view
+
+_ESTIMATES = ("coefficients", "coef_", "intercept_")
+
+
+def _linear(model: Any, leeway: Leeway | None = None) -> RValue | None:
+    slopes = np.atleast_2d(model.coef_)
+    if len(slopes) > 1:
+        return None
+    estimates, terms = slopes[0], getattr(model, "feature_names_in_", None)
+    if model.fit_intercept:
+        estimates = np.append(model.intercept_, estimates)
+        terms = None if terms is None else ["(Intercept)", *terms]
+    leeways = dict.fromkeys(_ESTIMATES, leeway) if leeway else None
+    return view("regression", {"coefficients": keyed(estimates, terms)}, learnt(model), leeways)
+
+
+def _iterative(model: Any, *, penalised: bool) -> RValue | None:
+    """A penalised fit aims at another optimum than `glm`, so nearness to it proves nothing."""
+    return _linear(model, None if penalised else Leeway(relative=min(50 * model.tol, 5e-3)))
+
+
+def _logistic(model: Any) -> RValue | None:
+    penalised = getattr(model, "penalty", "l2") not in (None, "none") and model.C < 1e4
+    return _iterative(model, penalised=penalised)
+
+
+PYTHON_CLASSES: dict[str, Callable[[Any], RValue | None]] = {
+    "sklearn.LinearModel": _linear,
+    "sklearn.LogisticRegression": _logistic,
+    "sklearn.LogisticRegressionCV": _linear,
+    "sklearn._GeneralizedLinearRegressor": lambda x: _iterative(x, penalised=x.alpha > 0),
+    "sklearn.LinearSVR": lambda model: None,
+}
