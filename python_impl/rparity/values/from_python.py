@@ -14,6 +14,7 @@ import numpy as np
 from rparity.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_LIST_NODES
 from rparity.values import model
 from rparity.values.model import NA_INTEGER, NA_REAL, NULL, Array, RValue, opaque, strings
+from rparity.values.proxies import view_of_object
 
 _INT64_NA = np.iinfo(np.int64).min
 _NA_TYPES = ("NoneType", "NAType", "MaskedConstant")
@@ -102,6 +103,9 @@ class _Converter:
             return self.array(value)
         if self.pandas and type(value).__module__.startswith("pandas"):
             return self.from_pandas(value, self.pandas)
+        if view := view_of_object(value):
+            self.count(nodes=len(view))
+            return view
         parts = value if isinstance(value, Mapping) else self.parts(value)
         if parts is not None:
             self.count(nodes=len(parts))

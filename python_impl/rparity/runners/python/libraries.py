@@ -11,6 +11,7 @@ from typing import Any
 
 from rparity.runners.python import routing
 from rparity.runners.python.reading import Reading
+from rparity.values.proxies import sources
 
 _WARM = ("numpy", "pandas", "scipy", "sklearn", "statsmodels", "rparity", "urllib")
 _OURS = (sysconfig.get_path("stdlib"), os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
@@ -49,6 +50,8 @@ def patch(reading: Reading, adapt: Callable[[str], None], *, routed: bool) -> No
         pandas.io.common.check_parent_directory = lambda path: None
         for owner in (pandas.DataFrame, pandas.Series) if routed else ():
             owner.sample = routing.unroutable(f"pandas.{owner.__name__}.sample", owner.sample)
+    if fresh("statsmodels"):
+        sources.remember()
     if request := fresh("urllib.request"):
         request.urlretrieve = reading.downloader(request.urlretrieve)
     if routed and (stats := fresh("scipy.stats")):

@@ -30,6 +30,11 @@ portable_part <- function(x, depth, room) {
   if (is.null(x)) return(NULL)
   if (depth >= limits$depth) room$refuse(limits$too_deep)
   parts <- attributes(x)
+  if (is.object(x) && length(more <- view_parts(x))) {
+    if (!is.list(x) && !is.atomic(x) || isS4(x)) x <- structure(list(), class = class(x)[[1L]])
+    attributes(x)[names(more)] <- more
+    return(portable_vector(x, attributes(x), depth + 1L, room))
+  }
   if (isS4(x) && !is.function(x)) {
     slots <- lapply(parts[names(parts) != "class"], portable_part, depth + 1L, room)
     if (is.atomic(x) || is.list(x)) slots$.Data <- portable_part(`attributes<-`(x@.Data, NULL), depth + 1L, room)
@@ -43,6 +48,16 @@ portable_part <- function(x, depth, room) {
   text <- paste(deparse(x, backtick = TRUE, control = c("keepInteger", "keepNA", "digits17")),
                 collapse = "\n")
   structure(text, class = "rparity_code", type = typeof(x), of = portable_part(parts, depth + 1L, room))
+}
+
+# What a view needs and only R can give: a user's own method, and what nls keeps in closures.
+view_parts <- function(x) {
+  for (name in paste0("rparity_view.", class(x))) {
+    method <- get0(name, globalenv(), mode = "function")
+    failed <- function(e) opaque(paste0("an object for which ", name, " failed: ", conditionMessage(e)))
+    if (!is.null(method)) return(list(rparity_view = tryCatch(as.list(unclass(method(x))), error = failed)))
+  }
+  if (inherits(x, "nls")) list(rparity_coefficients = tryCatch(stats::coef(x), error = function(e) NULL))
 }
 
 portable_vector <- function(x, parts, depth, room) {
