@@ -1,0 +1,8 @@
+d <- read.csv("students.csv")
+fit <- glm(passed ~ hours + pretest, family = binomial, data = d)
+summary(fit)
+exp(coef(fit))
+p <- predict(fit, type = "response")
+guess <- as.integer(p > 0.5)
+table(d$passed, guess)
+mean(guess == d$passed)

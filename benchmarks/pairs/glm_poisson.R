@@ -1,0 +1,8 @@
+d <- read.csv("students.csv")
+d$short_sleep <- as.integer(d$sleep < 6.5)
+fit <- glm(absences ~ hours + short_sleep, family = poisson, data = d)
+coef(fit)
+deviance(fit)
+AIC(fit)
+sum(residuals(fit, type = "pearson")^2) / df.residual(fit)
+predict(fit, data.frame(hours = 5, short_sleep = 1), type = "response")

@@ -1,0 +1,8 @@
+A <- matrix(c(4, 2, 1, -1, 5, 3, 2, 0, 6), nrow = 3, byrow = TRUE)
+b <- c(7, -3, 11)
+solve(A, b)
+det(A)
+A %*% t(A)
+solve(A)
+rowSums(A * A)
+sum(diag(A))

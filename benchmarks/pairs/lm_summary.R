@@ -1,0 +1,8 @@
+d <- read.csv("students.csv")
+d <- subset(d, absences < 8)
+fit <- lm(score ~ hours + sleep + log(pretest), data = d)
+summary(fit)
+confint(fit, level = 0.9)
+new <- data.frame(hours = c(4, 10), sleep = c(6, 8), pretest = c(50, 62))
+predict(fit, new)
+plot(fitted(fit), resid(fit))

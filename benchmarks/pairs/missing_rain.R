@@ -1,0 +1,8 @@
+w <- read.csv("weather.csv")
+str(w)
+sum(is.na(w$rain))
+mean(w$rain, na.rm = TRUE)
+filled <- ifelse(is.na(w$rain), median(w$rain, na.rm = TRUE), w$rain)
+sum(filled)
+cor(filled, w$wind)
+quantile(w$temp, c(0.1, 0.5, 0.9))

@@ -1,0 +1,10 @@
+d <- read.csv("students.csv")
+pred <- d$score > 63
+tp <- sum(pred & d$passed == 1)
+fp <- sum(pred & d$passed == 0)
+fn <- sum(!pred & d$passed == 1)
+precision <- tp / (tp + fp)
+recall <- tp / (tp + fn)
+cat("Precision:", precision, "\n")
+cat("Recall:", recall, "\n")
+cat("F1:", 2 * precision * recall / (precision + recall), "\n")
