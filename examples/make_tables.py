@@ -43,10 +43,43 @@ def visitors(rng, n=120):
     return pd.DataFrame({"Age": age, "Salary": salary, "Purchased": (interest > 0).astype(int)})
 
 
+def plants(rng, n=45):
+    fertiliser = np.repeat(["compost", "mineral", "none"], n // 3)
+    light = np.resize(["shade", "sun"], n)
+    boost = np.repeat([3.5, 2.5, 0], n // 3) + 2 * (light == "sun")
+    height = whole(10 * (20 + boost + rng.rnorm(n, 0, 2.5))) / 10
+    return pd.DataFrame({"Fertiliser": fertiliser, "Light": light, "Height": height})
+
+
+def houses(rng, n=50):
+    area, age = whole(rng.runif(n, 45, 190)), whole(rng.runif(n, 0, 60))
+    garden = rng.sample(["no", "yes"], n, replace=True)
+    price = whole(60 + 2.1 * area - 0.9 * age + 25 * (garden == "yes") + rng.rnorm(n, 0, 22))
+    return pd.DataFrame({"Area": area, "Age": age, "Garden": garden, "Price": price})
+
+
+def birds(rng, n=90):
+    means = {
+        "Bill": ([11, 14, 12.5], 0.9),
+        "Wing": ([68, 74, 84], 3),
+        "Tail": ([50, 58, 56], 2.5),
+        "Mass": ([16, 24, 29], 2),
+    }
+    sizes = {
+        name: whole(100 * rng.rnorm(n, np.repeat(centres, n // 3), sd)) / 100
+        for name, (centres, sd) in means.items()
+    }
+    return pd.DataFrame({**sizes, "Species": np.repeat(["finch", "pipit", "wagtail"], n // 3)})
+
+
 TABLES = {
     "preprocessing/customers.csv": customers,
     "linear_regression/salaries.csv": salaries,
     "logistic_regression/visitors.csv": visitors,
+    "course/birds.csv": birds,
+    "course/houses.csv": houses,
+    "course/plants.csv": plants,
+    "course/visitors.csv": visitors,
 }
 
 if __name__ == "__main__":
