@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rparity import bandits as bandits
     from rparity import rlike as rlike
+    from rparity.calls import R as R
+    from rparity.calls.parity import assert_parity as assert_parity
     from rparity.errors import RparityError as RparityError
+    from rparity.errors import RWarning as RWarning
     from rparity.errors import ScriptError as ScriptError
     from rparity.parity.check import check as check
     from rparity.parity.compare import compare as compare
@@ -22,10 +25,13 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "PyScript": "runners.python.script",
+    "R": "calls",
     "RRandom": "rlike",
     "RScript": "runners.r.script",
+    "RWarning": "errors",
     "RparityError": "errors",
     "ScriptError": "errors",
+    "assert_parity": "calls.parity",
     "assert_same": "report.assertions",
     "check": "parity.check",
     "compare": "parity.compare",

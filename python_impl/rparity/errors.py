@@ -29,6 +29,14 @@ class ScriptError(RparityError):
         self.line = line
 
 
+class RSetupError(ScriptError):
+    """R lacks a function or a package, or could not load a source file."""
+
+
+class RWarning(UserWarning):
+    """A warning that an R function gave."""
+
+
 class WorkerError(ScriptError):
     """A script crashed its process, or was stopped at a limit."""
 

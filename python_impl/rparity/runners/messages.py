@@ -3,9 +3,14 @@
 import signal
 import socket
 
+_FIRST_WRITE = 2**16
 
-def send(channel: socket.socket, message: bytes) -> None:
-    channel.sendall(len(message).to_bytes(8) + message)
+
+def send(channel: socket.socket, message: bytes | memoryview) -> None:
+    # One write wakes the reader once, and no write needs a copy of the whole message.
+    channel.sendall(len(message).to_bytes(8) + message[:_FIRST_WRITE])
+    if len(message) > _FIRST_WRITE:
+        channel.sendall(memoryview(message)[_FIRST_WRITE:])
 
 
 def receive(channel: socket.socket) -> bytearray:

@@ -80,11 +80,15 @@ class Worker:
         return reply
 
     def _exchange(self, request: bytes | None, timeout: float) -> Any:
+        return pickle.loads(self.exchange(request, timeout))
+
+    def exchange(self, request: bytes | None, timeout: float) -> bytearray:
         try:
             if request is not None:
+                self.tail = b""
                 send(self.channel, request)
             self._wait(timeout)
-            return pickle.loads(receive(self.channel))
+            return receive(self.channel)
         except (EOFError, ConnectionError):
             self.stop()
             raise self._died(self._process.returncode) from None

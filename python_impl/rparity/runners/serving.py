@@ -40,10 +40,15 @@ class Server:
         os.killpg(0, signal.SIGKILL)
 
     def serve(self, greeting: object, answer: Callable[[Request], bytes]) -> None:
+        self.serve_bytes(greeting, lambda request: answer(pickle.loads(request)))
+
+    def serve_bytes(
+        self, greeting: object, answer: Callable[[bytearray], bytes | memoryview]
+    ) -> None:
         try:
             send(self.channel, pickle.dumps(greeting))
             while True:
-                send(self.channel, answer(pickle.loads(receive(self.channel))))
+                send(self.channel, answer(receive(self.channel)))
         except (EOFError, ConnectionError):
             threading.Event().wait()
 

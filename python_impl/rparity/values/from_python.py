@@ -101,6 +101,8 @@ class _Converter:
     def container(self, value: Any) -> RValue:
         if isinstance(value, np.ndarray):
             return self.array(value)
+        if hasattr(type(value), "__rvalue__"):  # A handle.
+            return value.__rvalue__()  # type: ignore[no-any-return]
         if self.pandas and type(value).__module__.startswith("pandas"):
             return self.from_pandas(value, self.pandas)
         if view := view_of_object(value):

@@ -24,7 +24,7 @@ _END = _ONE.pack(_NULL)
 
 
 class _Reader:
-    def __init__(self, buffer: bytes) -> None:
+    def __init__(self, buffer: bytes | bytearray) -> None:
         self.buffer = buffer
         self.at = len(_HEADER)
         self.symbols: list[str] = []
@@ -69,7 +69,7 @@ class _Reader:
         return found
 
 
-def decode(buffer: bytes) -> RValue:
+def decode(buffer: bytes | bytearray) -> RValue:
     return _Reader(buffer).value()
 
 

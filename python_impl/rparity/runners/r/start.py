@@ -14,7 +14,7 @@ def _kind() -> Hashable:
     return "R", os.environ.get("R_HOME"), os.environ.get("PATH")
 
 
-def _start() -> Worker:
+def _start(program: str = "worker") -> Worker:
     home = usable_r().home
     # One locale everywhere: it decides how R reads text, and how it sorts factor levels.
     environment = {"LC_ALL": "C.UTF-8", "LANGUAGE": "en", "RPY2_CFFI_MODE": "ABI"}
@@ -25,7 +25,7 @@ def _start() -> Worker:
         sys.executable,
         "-P",
         "-m",
-        "rparity.runners.r.worker",
+        f"rparity.runners.r.{program}",
     ]
     try:
         return Worker(command, environment | {"R_ENABLE_JIT": "0"})
@@ -42,10 +42,19 @@ def start_early() -> None:
 @contextlib.contextmanager
 def r_worker() -> Iterator[Worker]:
     with borrowed(_kind(), _start) as worker:
-        try:
-            worker.greet()
-        except WorkerError as error:
-            raise RUnavailableError(
-                f"R did not start: it {error}\nIf rpy2 is the cause, run `{INSTALL_RPY2}`."
-            ) from None
-        yield worker
+        yield _greeted(worker)
+
+
+def calls_worker() -> Worker:
+    """A new worker for one `R` object, so that what it loads reaches no one else."""
+    return _greeted(_start("calling"))
+
+
+def _greeted(worker: Worker) -> Worker:
+    try:
+        worker.greet()
+    except WorkerError as error:
+        raise RUnavailableError(
+            f"R did not start: it {error}\nIf rpy2 is the cause, run `{INSTALL_RPY2}`."
+        ) from None
+    return worker
