@@ -292,7 +292,7 @@ title: "UCB"
 knitr::opts_chunk$set(echo = TRUE)
 wanted = FALSE
 ```
-Prose with `r stop("inline")` code.
+Prose with `r 1 + 1` code.
 ```{r, purl=FALSE}
 x = sum(read.csv("ads.csv"))
 ```
@@ -306,7 +306,7 @@ x = 0
 #| eval: false
 x = 0
 ```
-```{python}
+```{python, eval=FALSE}
 x = 0
 ```
 ```

@@ -13,14 +13,13 @@ from rparity.limits import DEFAULT_TIMEOUT
 from rparity.runners.chance import Chance
 from rparity.runners.files import base_name, tables_named
 from rparity.runners.options import Lines, Options
-from rparity.runners.outline import Outline, Site
+from rparity.runners.outline import Outline, Site, Statement
 from rparity.runners.roles import find_roles
 from rparity.runners.run import Run
 from rparity.runners.sources import Source, read_source
 from rparity.values import RValue
 from rparity.values.from_python import table_from_python
 
-_source = lru_cache(256)(read_source)
 _sections = lru_cache(256)(Outline.sections)
 
 
@@ -49,7 +48,7 @@ class Script(ABC):
         # Read each time: a result must never come from an older version of the file.
         try:
             with open(self.path, "rb", buffering=0) as file:
-                return _source(self.path, file.read())
+                return read_source(self.path, file.read())
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
 
@@ -135,20 +134,31 @@ def as_table(table: Any) -> RValue:
 
 
 def plan_run(source: Source, outline: Outline, options: Options) -> Plan:
-    return _plan(source.name, outline, tuple(options.set), options.lines, tuple(options.skip))
+    start, stop = options.lines
+    lines = (start and source.span(start)[0], stop and source.span(stop)[-1])
+    skip = tuple((line, source.span(line)) for line in options.skip)
+    return _plan(source.name, outline, tuple(options.set), lines, skip)
+
+
+def _holds(statement: Statement, span: range) -> bool:
+    return statement.first <= span[-1] and span[0] <= statement.last
 
 
 @lru_cache(256)
 def _plan(
-    name: str, outline: Outline, names: tuple[str, ...], lines: Lines, skip: tuple[int, ...]
+    name: str,
+    outline: Outline,
+    names: tuple[str, ...],
+    lines: Lines,
+    skip: tuple[tuple[int, range], ...],
 ) -> Plan:
     start, stop = lines
     statements = [found for found in outline.statements if stop is None or found.first <= stop]
     first = sum(found.last < (start or 0) for found in statements)
     if lines != (None, None) and first == len(statements):
         raise InputError(f"{name} has no statement in lines {start or ''}:{stop or ''}.")
-    for line in skip:
-        if not any(found.first <= line <= found.last for found in outline.statements):
+    for line, span in skip:
+        if not any(_holds(found, span) for found in outline.statements):
             raise InputError(f"{name} has no statement at line {line} to skip.")
     settable = {target for found in statements for target in found.sets}
     if unknown := [target for target in names if target not in settable]:
@@ -159,7 +169,7 @@ def _plan(
     sets = tuple(tuple(x for x in found.sets if x in names) for found in statements)
     runs = tuple(
         not (replaced and replaced == found.sets)
-        and not any(found.first <= line <= found.last for line in skip)
+        and not any(_holds(found, span) for _, span in skip)
         for found, replaced in zip(statements, sets, strict=True)
     )
     return Plan(runs, sets, first)
@@ -167,5 +177,8 @@ def _plan(
 
 def failure(source: Source, message: str, line: int | None) -> ScriptError:
     code = source.line(line) if line else ""
-    shown = f"\n  {line} | {code[:160]}" if code else ""
-    return ScriptError(f"{source.place(line)}: {message.strip()[:1000]}{shown}", line)
+    own = source.origin(line) if line else None
+    shown = f"\n  {own.line} | {code[:160]}" if own and code else ""
+    return ScriptError(
+        f"{source.place(line)}: {message.strip()[:1000]}{shown}", own.at if own else line
+    )

@@ -21,7 +21,16 @@ from rparity.runners.chance import Chance
 from rparity.runners.files import Files
 from rparity.runners.options import Options
 from rparity.runners.outline import Site
-from rparity.runners.python import inert, libraries, printing, rewrite, routing, syntax, variables
+from rparity.runners.python import (
+    inert,
+    libraries,
+    magics,
+    printing,
+    rewrite,
+    routing,
+    syntax,
+    variables,
+)
 from rparity.runners.python.outline import Reader
 from rparity.runners.python.reading import Reading
 from rparity.runners.python.stream import Stream
@@ -241,6 +250,9 @@ class Session:
             names = (given.name or "data.csv" for given in self.files.given)
             return inert.ColabFiles(inert.Uploads(names, lambda name: Path(name).read_bytes()))
         return inert.Progress() if module.startswith("tqdm") else inert.Inert()
+
+    def magic(self, name: str, line: str, cell: str, namespace: dict[str, Any]) -> None:
+        magics.perform(name, line, cell, namespace, self.run_file)
 
     def run_file(self, asked: str, namespace: dict[str, Any]) -> None:
         self.execute(self.reading.to_read(asked), namespace)

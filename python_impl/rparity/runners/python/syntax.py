@@ -1,64 +1,23 @@
-"""Parsing Python as people write it in notebooks, and small questions about its syntax trees."""
+"""Parsing a script, and small questions about its syntax trees."""
 
 import ast
-import re
 import warnings
 from collections.abc import Iterator
 
-_MAGIC = re.compile(r"^(\s*)(?:\w+\s*=\s*)?(?:[!%?]|(?:pip3?|conda|cd|ls) |[\w.]+\?+\s*$)")
-_TIMED = re.compile(r"^(\s*)%time\s+(.*)")
-_RUN = re.compile(r"^(\s*)%run\s+(?:-\w+\s+)*[\"']?([^\s\"']+)")
+from rparity.runners.python.magics import Magics
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def parse(code: str, *, main: bool = True) -> ast.Module:
-    """Magics and shell lines are skipped, and the body of a `__main__` guard is top level."""
-    lines = code.split("\n")
-    while True:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse("\n".join(lines))
-            break
-        except SyntaxError as error:
-            # Only a line that Python refuses is a magic: `% 2` may continue an expression.
-            at = min((error.lineno or 1), len(lines)) - 1
-            if not _MAGIC.match(lines[at]):
-                raise
-            continued = lines[at].endswith("\\")
-            lines[at] = _without_magic(lines[at])
-            while continued and (at := at + 1) < len(lines):
-                continued, lines[at] = lines[at].endswith("\\"), ""
-    tree.body = [inner for outer in tree.body for inner in _without_exported_magic(outer)]
+    """`code` is a `Source`'s. The body of a `__main__` guard is top level."""
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(code)
+        if "get_ipython" in code:
+            Magics().visit(tree)
     if main:
         tree.body = [inner for outer in tree.body for inner in _unguarded(outer)]
     return tree
-
-
-def _without_magic(line: str) -> str:
-    if timed := _TIMED.match(line):
-        return timed[1] + timed[2]
-    if run := _RUN.match(line):
-        return f"{run[1]}__rparity__.run_file({run[2]!r}, globals())"
-    return line[: len(line) - len(line.lstrip())] + "__rparity__.skip('a magic or shell line')"
-
-
-def _without_exported_magic(statement: ast.stmt) -> list[ast.stmt]:
-    """A notebook that is saved as a script hands its timed code to IPython as text."""
-    match statement:
-        case ast.Expr(
-            ast.Call(
-                ast.Attribute(
-                    ast.Call(ast.Name("get_ipython")), "run_cell_magic" | "run_line_magic"
-                ),
-                [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
-            )
-        ):
-            timed = parse(code, main=False)
-            for node in ast.walk(timed):
-                ast.copy_location(node, statement)
-            return timed.body
-    return [statement]
 
 
 def _unguarded(statement: ast.stmt) -> list[ast.stmt]:

@@ -9,6 +9,7 @@ start_chunks <- function() {
     },
     .rparity_opts_knit = function(..., root.dir) invisible(state$document$root <- root.dir),
     .rparity_knit_exit = function(...) invisible(state$document$exits <- TRUE),
+    .rparity_read_chunk = function(...) invisible(),
     .rparity_refuse = function(message) halt(message)
   ))
 }
