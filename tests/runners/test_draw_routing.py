@@ -46,6 +46,24 @@ DRAWS = {
     "rnorm(1, 3, 2)": ["random.gauss(3, 2)", "random.normalvariate(mu=3, sigma=2)",
                        "np.random.normal(3, 2)", "rng.normal(loc=3, scale=2)"],
     "rnorm(4)": ["np.random.randn(4)", "rng.standard_normal((2, 2))", "legacy.normal(size=4)"],
+    "1 - 2 * runif(1)": ["random.uniform(1, -1)", "np.random.uniform(1, -1)"],
+    "sample(6) - 1": ["shuffled(random.shuffle, np.arange(6))",
+                      "rng.permutation([range(6)], axis=1)",
+                      "rng.choice([range(6)], 6, False, axis=1)",
+                      "shuffled(lambda x: rng.shuffle(x, 1), np.arange(6)[None])"],
+    "rlnorm(1, 1, 2)": ["random.lognormvariate(1, 2)", "rng.lognormal(1, 2)"],
+    "rexp(1, 3)": ["random.expovariate(3)", "npr.exponential(1 / 3)"],
+    "rexp(2)": ["rng.standard_exponential(2)", "rng.exponential([1, 1])"],
+    "rgamma(1, 2, scale = 3)": ["random.gammavariate(2, 3)", "rng.gamma(2, 3)"],
+    "rgamma(2, .5)": ["npr.standard_gamma(.5, 2)"],
+    "rchisq(2, 3)": ["rng.chisquare(3, 2)"],
+    "rt(2, 3)": ["npr.standard_t(3, size=2)"],
+    "rweibull(1, 2, 3)": ["random.weibullvariate(3, 2)", "3 * rng.weibull(2)"],
+    "rbinom(2, c(5, 90), .4)": ["npr.binomial([5, 90], .4)"],
+    "rpois(1, 30)": ["rng.poisson(30)", "len(range(npr.poisson(lam=30)))"],
+    "rgeom(4, .2) + 1": ["rng.geometric(.2, (2, 2))"],
+    "c(rmultinom(2, 9, c(.2, .3, .5)))": ["rng.multinomial(9, [.2, .3, .5], 2)",
+                                          "npr.multinomial(9, [.2, .3, .1], 2)"],
 }  # fmt: skip
 
 
@@ -70,6 +88,15 @@ def test_scipys_draws_equal_rs(r, py):
         "rbeta(2, 2, 3)": ["stats.beta.rvs(2, 3, size=2)", "stats.beta(2, 3).rvs(2)"],
         "rnorm(1, 3, 2)": ["stats.norm.rvs(3, 2)"],
         "runif(1, 2, 5)": ["stats.uniform.rvs(2, 3)"],
+        "1 + rexp(2, 1 / 4)": ["stats.expon.rvs(1, 4, 2)", "stats.expon(loc=1, scale=4).rvs(2)"],
+        "rgamma(2, 3, 2)": ["stats.gamma.rvs(a=3, scale=[0.5, 0.5])"],
+        "rlnorm(1, 0, 2)": ["stats.lognorm.rvs(2)"],
+        "c(rchisq(1, 3), rt(1, 4))": ["[stats.chi2.rvs(3), stats.t.rvs(df=4)]"],
+        "rweibull(1, 2, 3)": ["stats.weibull_min.rvs(2, scale=3)"],
+        "rbinom(3, 1, .4)": ["stats.binom.rvs(1, .4, 0, 3)", "stats.bernoulli(.4).rvs(3)"],
+        "c(rpois(1, 3), rgeom(1, .1) + 1)": ["[stats.poisson.rvs(3), stats.geom.rvs(.1)]"],
+        "sample(6, 3, TRUE)": ["stats.randint.rvs(1, 7, size=3)"],
+        "c(rmultinom(1, 9, c(.4, .6)))": ["stats.multinomial.rvs(9, [.4, .6])"],
     }
     assert_same_draws(r, py, draws, "from scipy import stats\n", seed=2)
 
@@ -99,39 +126,28 @@ def test_a_ports_own_seed_restarts_the_stream(r, py, draw):
 def test_a_later_algorithm_starts_with_a_fresh_stream(r, py):
     first = r("x = runif(1)", seed=1)["x"]
     assert r("\nrunif(5)\nx = runif(1)", seed=1, lines=(3, None))["x"] == first
-    code = "import random\nrandom.random(); random.expovariate(1)\nx = random.random()"
+    code = "import random\nrandom.random(); random.triangular()\nx = random.random()"
     assert py(code, seed=1, lines=(3, None))["x"] == first
 
 
 @pytest.mark.parametrize(
     ("call", "name"),
     [
-        ("random.expovariate(1)", "random.expovariate"),
-        ("own.getrandbits(8)", "random.getrandbits"),
+        ("random.triangular()", "random.triangular"),
+        ("own.getrandbits(8)", "getrandbits"),
         ("random.SystemRandom().random()", "random.SystemRandom"),
-        ("np.random.binomial(1, .5)", "numpy.random.binomial"),
-        ("rng.gamma(2)", "numpy.random.gamma"),
-        ("rng.choice([[1, 2]], axis=1)", "numpy.random.choice"),
-        ("legacy.poisson()", "numpy.random.poisson"),
-        ("pandas.Series([1, 2]).sample(1, random_state=0)", "pandas.Series.sample"),
-        ("scipy.stats.gamma.rvs(2)", "scipy.stats.gamma.rvs"),
-        ("train_test_split([1, 2], random_state=0)", "sklearn.model_selection.train_test_split"),
+        ("np.random.zipf(2)", "numpy.random.zipf"),
+        ("rng.dirichlet([1, 2])", "dirichlet"),
+        ("scipy.stats.cauchy.rvs()", "scipy.stats.cauchy.rvs"),
     ],
 )
 def test_a_draw_that_cannot_be_routed_is_an_error_naming_it(py, call, name):
-    imports = "import pandas, scipy.stats\nfrom sklearn.model_selection import train_test_split\n"
-    with pytest.raises(ScriptError, match=rf"line 12: {name}\(.*\) cannot be routed"):
-        py(f"{START}{imports}try: x = {call}\nexcept BaseException: x = 0", seed=1)
+    with pytest.raises(ScriptError, match=rf"line 11: .*{name}\(\) cannot be routed"):
+        py(f"{START}import scipy.stats\ntry: x = {call}\nexcept BaseException: x = 0", seed=1)
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "from sklearn.utils import shuffle\n\nx = shuffle([1, 2])",
-        "import numba, numpy as np\nf = numba.njit(lambda: np.random.rand())\nx = f()",
-    ],
-)
-def test_a_draw_inside_a_library_is_an_error(py, code):
+def test_a_draw_in_compiled_code_is_an_error(py):
+    code = "import numba, numpy as np\nf = numba.njit(lambda: np.random.rand())\nx = f()"
     with pytest.raises(ScriptError, match=r"line 3: .*cannot be routed"):
         py(code, seed=1)
 
@@ -139,19 +155,13 @@ def test_a_draw_inside_a_library_is_an_error(py, code):
 @pytest.mark.parametrize(
     "call",
     ["npr.choice(2, p=[2, 5])", "random.sample(np.arange(3), 1)", "beta(0, 1)", "npr.randint(0)",
-     "npr.normal(0, -1)", "random.choice([])", "randrange(2.5)", "rng.randint(2)"],
+     "npr.normal(0, -1)", "random.choice([])", "randrange(2.5)", "rng.randint(2)",
+     "rng.uniform(1, -1)", "npr.permutation([[1]], axis=1)", "npr.poisson(-1)"],
 )  # fmt: skip
 def test_a_call_that_fails_unrouted_fails_routed(py, call):
     for seed in (None, 1):
         with pytest.raises(ScriptError, match="line 10"):
             py(f"{START}x = {call}", seed=seed)
-
-
-def test_a_look_at_random_rows_is_skipped(r, py):
-    code = "import pandas\nd = pandas.Series([1])\nd.sample(1)\nprint(d.sample())\n"
-    run = py(f"{START}{code}random.sample([1, 2], 1)\nx = random.random()", seed=1)
-    assert run["x"] == r("sample(2, 1); x = runif(1)", seed=1)["x"]
-    assert "showing a random sample was skipped" in run.adapted[-1]
 
 
 def test_without_a_seed_nothing_is_routed(py):

@@ -4,15 +4,16 @@ import numpy as np
 
 from rparity.explain.tracing import Traced
 from rparity.parity.model import Draw, Place
-from rparity.runners.options import BETA, INDEX, NORMAL, UNIFORM
+from rparity.runners.options import FAMILIES
 from rparity.values.model import Array
 
-_CALLS = {
-    UNIFORM: "uniform({}, {})",
-    INDEX: "one of {}",
-    BETA: "beta({}, {})",
-    NORMAL: "normal({}, {})",
-}
+_CALLS = {"runif": "uniform({}, {})", "sample": "one of {}", "rbeta": "beta({}, {})"}
+_CALLS |= {"rnorm": "normal({}, {})", "rgamma": "gamma(shape {}, scale {})"}
+_CALLS |= {"rlnorm": "lognormal({}, {})", "rweibull": "Weibull(shape {}, scale {})"}
+_CALLS |= {"rexp": "exponential(rate {})", "rchisq": "chi-squared({})", "rt": "t({})"}
+_CALLS |= {"rbinom": "binomial({}, {})", "rpois": "Poisson({})", "rgeom": "geometric({})"}
+_CALLS |= {"rmultinom": "{} trials among {}"}
+_SCALABLE = [FAMILIES.index(name) for name in ("runif", "rnorm")]
 
 
 def first_differing_draw(r: Traced, python: Traced) -> Draw | None:
@@ -20,7 +21,7 @@ def first_differing_draw(r: Traced, python: Traced) -> Draw | None:
     left, right = r.trace.draws[:size], python.trace.draws[:size]
     differs = np.any(left[:, :3] != right[:, :3], axis=1)
     # A standard draw that is scaled afterwards may well give the same number.
-    scalable = (left[:, 0] == right[:, 0]) & np.isin(left[:, 0], (UNIFORM, NORMAL))
+    scalable = (left[:, 0] == right[:, 0]) & np.isin(left[:, 0], _SCALABLE)
     standard = np.all(left[:, 1:3] == (0, 1), axis=1) | np.all(right[:, 1:3] == (0, 1), axis=1)
     places = np.flatnonzero(differs & ~(scalable & standard))
     if not len(places):
@@ -31,7 +32,9 @@ def first_differing_draw(r: Traced, python: Traced) -> Draw | None:
 
 def _place(side: Traced, draw: Array) -> Place:
     family, first, second, _, number = draw.tolist()
-    call = _CALLS[int(family)].format(*(repr(x).removesuffix(".0") for x in (first, second)))
+    call = _CALLS[FAMILIES[int(family)]].format(
+        *(repr(x).removesuffix(".0") for x in (first, second))
+    )
     assert side.run.outline is not None
     # The draw is logged with the next assignment, which is its own unless a condition drew it.
     drawing = [x for x in side.sites if side.run.outline.draws([x]) and x.kind != "loop"]

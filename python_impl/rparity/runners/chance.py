@@ -72,7 +72,10 @@ class Chance:
     drew_before_seeding: bool = False
     rounding_seeds: tuple[int, ...] = ()  # Places in `own_seeds` whose sample kind is Rounding.
     splits: tuple[Split, ...] = ()
+    all_splits: bool = False  # It took no other rows at random.
     jumps: tuple[Jump, ...] = ()
+    # The numbers of items from which it drew one, by weight and with `replace = TRUE`.
+    replaced_singly: tuple[int, ...] = ()
 
     # Of a port alone:
     routed: bool = False  # It was given R's random numbers, or R's split.
@@ -106,10 +109,10 @@ def follow(reference: "Run", options: "Options", port: "Run | ScriptError") -> "
         affected = not isinstance(port, WorkerError)
     else:
         _require_generators(reference, port)
-        affected = port.chance.routed
+        affected = port.chance.drew
     if options.own_random or had == wanted or not affected:
         return None
-    steers = any(x.own_seeds or x.jumps for x in (wanted, had or wanted))
+    steers = any(x.own_seeds or x.jumps or x.replaced_singly for x in (wanted, had or wanted))
     other_splits = had is not None and had.splits != wanted.splits
     again = steers or other_splits or isinstance(port, NeedsReferenceError)
     return replace(options, follows=wanted) if again else None

@@ -25,8 +25,11 @@ class Watch(NamedTuple):
 
 # A site's mode. VALUE on a loop makes its passes the iterations.
 IGNORE, VALUE, STATE, LAST = range(4)
-# The families of random draws, as a trace numbers them.
-UNIFORM, INDEX, BETA, NORMAL = range(4)
+# R's functions for the draws that are routed. A trace numbers them in this order.
+FAMILIES = (
+    *("runif", "sample", "rbeta", "rnorm", "rlnorm", "rexp", "rgamma", "rchisq", "rt", "rweibull"),
+    *("rbinom", "rpois", "rgeom", "rmultinom"),
+)
 # A variable with more elements than this is traced by the element that was assigned.
 MAX_STATE = 256
 MAX_EVENT = 1000

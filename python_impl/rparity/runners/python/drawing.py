@@ -98,14 +98,12 @@ class Drawing(ast.NodeTransformer):
         lists = "check_output" in names_in(node) and "ls" in texts.split()
         if lists or _root(node.value) == "get_ipython":
             return ast.copy_location(ast.Expr(hook("skip", "a magic or shell line")), node)
-        if last_name(node.value) in ("print", "sample"):
-            _unless_pandas(ast.walk(node), ("sample",), "showing a random sample")
         if not self.is_plot(node):
             return node
         harmless = self.is_harmless(node)
         links = list(chain(node.value))
         if _root(node.value) not in self.roots | self.images | self.figures | {"display"}:
-            _unless_pandas(() if self.drawn else links, _PANDAS_PLOTS, None)
+            _unless_pandas(() if self.drawn else links)
         elif not self.drawn or last_name(node.value) in _VIEWERS:
             # Working out the arguments may draw random numbers, or fail.
             calls = [link for link in reversed(links) if isinstance(link, ast.Call)]
@@ -178,11 +176,11 @@ def _root(node: ast.expr) -> str:
     return last_name(list(chain(node))[-1])
 
 
-def _unless_pandas(nodes: Iterable[ast.AST], methods: tuple[str, ...], what: str | None) -> None:
+def _unless_pandas(nodes: Iterable[ast.AST]) -> None:
     """`x.plot()` is skipped only if `x` turns out to be from pandas."""
     for node in list(nodes):
-        if isinstance(node, ast.Attribute) and node.attr in methods:
-            node.value = hook("unless_pandas", node.value, what)
+        if isinstance(node, ast.Attribute) and node.attr in _PANDAS_PLOTS:
+            node.value = hook("unless_pandas", node.value)
 
 
 def _tolerant(node: ast.stmt, names: list[str]) -> ast.stmt:

@@ -9,8 +9,9 @@ import sysconfig
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from rparity.runners.python import routing
+from rparity.runners.python import library_draws
 from rparity.runners.python.reading import Reading
+from rparity.runners.python.routing import Routing
 from rparity.values.proxies import sources
 
 _WARM = ("numpy", "pandas", "scipy", "sklearn", "statsmodels", "rparity", "urllib")
@@ -18,6 +19,11 @@ _OURS = (sysconfig.get_path("stdlib"), os.path.dirname(os.path.dirname(os.path.d
 # Names that numpy has dropped. Each was only another spelling.
 _OLD_NUMPY = {"int": int, "float": float, "object": object, "str": str, "math": math}
 _OLD_NUMPY |= dict.fromkeys(("Inf", "Infinity", "infty"), math.inf) | {"NaN": math.nan}
+_DRAWING = {
+    "scipy.stats": library_draws.route_scipy,
+    "pandas.core.sample": library_draws.route_pandas,
+    "sklearn.model_selection": library_draws.route_sklearn,
+}
 _patched: set[str] = set()
 
 
@@ -35,7 +41,7 @@ def load(modules: Iterable[str]) -> None:
                     importlib.import_module(name)
 
 
-def patch(reading: Reading, adapt: Callable[[str], None], *, routed: bool) -> None:
+def patch(reading: Reading, adapt: Callable[[str], None], routing: Routing | None) -> None:
     def fresh(name: str) -> Any:
         module = None if name in _patched else sys.modules.get(name)
         _patched.update([name] if module else [])
@@ -48,20 +54,13 @@ def patch(reading: Reading, adapt: Callable[[str], None], *, routed: bool) -> No
         reading.patch_readers(pandas, "read_csv", "read_table", "read_excel")
         # pandas would refuse a missing folder before it opens anything.
         pandas.io.common.check_parent_directory = lambda path: None
-        for owner in (pandas.DataFrame, pandas.Series) if routed else ():
-            owner.sample = routing.unroutable(f"pandas.{owner.__name__}.sample", owner.sample)
     if fresh("statsmodels"):
         sources.remember()
     if request := fresh("urllib.request"):
         request.urlretrieve = reading.downloader(request.urlretrieve)
-    if routed and (stats := fresh("scipy.stats")):
-        routing.route_scipy(stats)
-    if routed and (selection := fresh("sklearn.model_selection")):
-        split = selection.train_test_split
-        refused = routing.unroutable("sklearn.model_selection.train_test_split", split)
-        selection.train_test_split = lambda *args, **keywords: (
-            refused if keywords.get("shuffle", True) else split
-        )(*args, **keywords)
+    for name, route in _DRAWING.items():
+        if routing and (module := fresh(name)):
+            route(module, routing)
 
 
 def _restore_old_names(numpy: Any, reading: Reading, adapt: Callable[[str], None]) -> None:

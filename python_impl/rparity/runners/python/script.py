@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rparity.errors import InputError
+from rparity.runners.chance import NeedsReferenceError
 from rparity.runners.options import Options
 from rparity.runners.outline import Outline
 from rparity.runners.python import syntax
@@ -46,7 +47,7 @@ class PyScript(Script):
         request |= {
             "code": source.code,
             "imports": imports,
-            "draws": draws and options.seed is not None,
+            "draws": draws and options.seed is not None and not options.own_random,
             "plan": plan,
             "starts": [statement.first for statement in outline.statements],
             "tables": tables,
@@ -61,6 +62,8 @@ class PyScript(Script):
             reply = worker.ask(
                 request | {"environment": worker.changed_environment()}, options.timeout
             )
+        if "waits" in reply:
+            raise NeedsReferenceError(f"{source.place(reply['waits'])}: this needs R's draws.")
         if "failure" in reply:
             raise failure(source, *reply["failure"])
         if "trace" in reply:
@@ -68,6 +71,6 @@ class PyScript(Script):
         run = Run(self.language, source, reply["variables"], {}, reads=reply["reads"])
         run.adapted = [f"{source.place(line)}: {what}" for line, what in reply["adapted"]]
         run.resized, run.chance = reply["resized"], reply["chance"]
-        if run.chance.routed:
+        if run.chance.generator:
             run.adapted.insert(0, f"{source.name}: its random draws were routed to R's generator")
         return self._finish(run, options, outline, reply["sites"], plan)

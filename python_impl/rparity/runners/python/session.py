@@ -27,19 +27,18 @@ from rparity.runners.python import (
     magics,
     printing,
     rewrite,
-    routing,
     syntax,
     variables,
 )
 from rparity.runners.python.outline import Reader
 from rparity.runners.python.reading import Reading
+from rparity.runners.python.routing import Routing
 from rparity.runners.python.stream import Stream
 from rparity.runners.python.trace import Tracer
 from rparity.runners.serving import Request, end_fork
 from rparity.runners.sources import read_source
 
 _INLINE = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<lambda>")
-_ROUTABLE = "Only uniform, integer, choice, beta and normal draws can; see rparity.rlike for more."
 
 
 class Session:
@@ -60,9 +59,12 @@ class Session:
         self.imported: set[str] = set()
         self.printed: dict[str, object] = {}
         self.statement = 0
-        self.stream = None
+        self.plot_lines: set[int] = set()
+        self.routing = None
         if self.options.seed is not None and not self.options.own_random:
-            self.stream = Stream(self.options.seed, self.options.sample_kind, self.options.follows)
+            seed = int(self.options.seed)
+            stream = Stream(self, seed, self.options.sample_kind, self.options.follows)
+            self.routing = Routing(stream, seed)
         self.tracer = self.options.watch and Tracer(self.options.watch, self.convert, self.halt)
 
     def run(self) -> dict[str, Any]:
@@ -92,7 +94,7 @@ class Session:
             "reads": list(self.files.reads.values()),
             "adapted": [*self.adapted, *((None, note) for note in self.files.notes())],
             "resized": sorted(self.resized),
-            "chance": self.stream.facts() if self.stream else Chance(),
+            "chance": self.routing.lender.facts() if self.routing else Chance(),
         }
 
     def convert(self, value: object) -> Any:
@@ -113,13 +115,13 @@ class Session:
         )
         sys.breakpointhook = self.prompt
         self.reading.install()
-        if self.stream:
-            routing.route(self.stream, self.refuse_draw, self.script_files.__contains__)
+        if self.routing:
+            self.routing.install()
         if self.tracer:
             for name in ("note", "begin_pass", "enter_loop", "leave_loop"):
                 setattr(self, name, getattr(self.tracer, name))
-            if self.stream:
-                self.stream.log = self.tracer.log_draws
+            if self.routing:
+                self.routing.stream.log = self.tracer.log_draws
 
     def compile(self, code: str, path: str, *, main: bool) -> list[CodeType]:
         """The code of each top-level statement."""
@@ -127,9 +129,11 @@ class Session:
         imported = [module for _, module in syntax.imports(tree)]
         self.imported |= {module.rpartition(".")[0] for module in imported}
         libraries.load(imported)
-        libraries.patch(self.reading, self.adapt, routed=self.stream is not None)
+        libraries.patch(self.reading, self.adapt, self.routing)
         self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
         reader = Reader(tree, len(self.sites))
+        for node in filter(reader.drawing.is_plot, ast.walk(tree) if main and self.routing else ()):
+            self.plot_lines.update(range(node.lineno, node.end_lineno + 1))  # type: ignore[attr-defined]
         elsewhere: dict[str, Any] = {"file": os.path.basename(path), "statement": self.statement}
         self.sites += [site if main else site._replace(**elsewhere) for site in reader.sites]
         # numba compiles functions, and could not compile our hooks.
@@ -152,15 +156,14 @@ class Session:
         plan, namespace = self.request["plan"], vars(self.modules[0])
         compiled = self.compile(self.request["code"], self.path, main=True)
         for self.statement, runs in enumerate(plan.runs):
-            if self.statement == plan.first and self.stream:
-                self.stream.restart()
+            if self.statement == plan.first and self.routing:
+                self.routing.stream.restart()
                 if self.tracer:
                     self.tracer.forget_draws()
-            before = self.stream and routing.real_states()
             if runs:
                 exec(compiled[self.statement], namespace)
-            if before and self.statement >= plan.first and routing.moved_since(before):
-                self.halt("a library call here draws random numbers that cannot be routed to R's.")
+            if self.routing:
+                self.routing.notice_libraries()
             for name in plan.sets[self.statement]:
                 namespace[name] = self.options.set[name]
 
@@ -191,9 +194,18 @@ class Session:
             "Give the value with --set NAME=VALUE (set= in Python)."
         )
 
-    def refuse_draw(self, name: str) -> None:
+    def refuse_draw(self, what: str) -> None:
         if self.statement >= self.request["plan"].first:
-            self.halt(f"{name}() cannot be routed to R's random numbers. {_ROUTABLE}")
+            self.halt(
+                f"{what} cannot be routed to R's random numbers. Make the draw in another way "
+                "(see rparity.rlike), or let the port draw for itself with `own_random=True`."
+            )
+
+    def wait_for_reference(self) -> NoReturn:
+        end_fork(self.files.temporary, {"waits": self.line()})
+
+    def is_plotting(self) -> bool:
+        return self.line() in self.plot_lines
 
     # The script's rewritten code calls the methods below.
 
@@ -217,14 +229,9 @@ class Session:
         self.adapted[None, "its plots were not drawn"] = None
         return inert.Inert()
 
-    def unless_pandas(self, value: object, what: str | None) -> object:
-        """Stands in for a table that is only to be plotted, or else shown as `what` says."""
-        if not type(value).__module__.startswith("pandas"):
-            return value
-        if what is None:
-            return self.undrawn()
-        self.skip(what)
-        return inert.Inert()
+    def unless_pandas(self, value: object) -> object:
+        """Stands in for a table that is only to be plotted."""
+        return self.undrawn() if type(value).__module__.startswith("pandas") else value
 
     def drawing_failed(self) -> None:
         self.go_on("drawing failed")

@@ -20,7 +20,7 @@ seed_stream <- function(seed, kind) {
 start_chance <- function(seed, kind) {
   list2env(envir = chance, list(
     seed = seed, own_seeds = integer(), rounding = logical(), seed_line = NULL, drew_first = FALSE,
-    kinds = NULL, splits = list(), jumps = list(), room = split_room, aside = FALSE
+    kinds = NULL, splits = list(), jumps = list(), room = split_room, singly = NULL, aside = FALSE
   ))
   seed_stream(seed, kind)
 }
@@ -34,7 +34,8 @@ restart_chance <- function() {
 
 chance_facts <- function() {
   settle()
-  facts <- mget(c("own_seeds", "rounding", "seed_line", "drew_first", "kinds", "splits", "jumps"), chance)
+  facts <- mget(c("own_seeds", "rounding", "seed_line", "drew_first", "kinds", "splits", "jumps",
+                  "room", "singly"), chance)
   facts$drew <- !identical(chance$start, random_seed())
   facts$sample_kind <- chance$rng_kind()[[3L]]
   facts
@@ -61,19 +62,25 @@ aside <- function(code) {
   code
 }
 
-jumping <- function(code) {
-  if (chance$aside || length(chance$jumps) >= max_jumps) return(aside(code))
+# Whatever the calling function does to the stream, a port is to jump over.
+jump_over <- function(frame = parent.frame()) {
+  if (chance$aside) return()
   before <- random_seed()
   # Jumps in a row are one.
   joined <- chance$last == "jump" && identical(before, chance$left)
   mark <- if (joined) chance$jumps[[length(chance$jumps)]]$mark else before[1:4]
   if (joined || !identical(before, chance$left)) settle()
-  on.exit(if (!is.null(before) && (joined || !identical(before, random_seed()))) {
-    chance$jumps <- c(chance$jumps, list(list(mark = mark, after = random_seed())))
-    chance$last <- "jump"
-  })
-  on.exit(chance$left <- random_seed(), add = TRUE)
-  aside(code)
+  chance$aside <- TRUE
+  land <- function() {
+    chance$aside <- FALSE
+    chance$left <- random_seed()
+    moved <- joined || !identical(before, chance$left)
+    if (moved && !is.null(before) && length(chance$jumps) < max_jumps) {
+      chance$jumps <- c(chance$jumps, list(list(mark = mark, after = chance$left)))
+      chance$last <- "jump"
+    }
+  }
+  do.call(on.exit, list(as.call(list(land)), TRUE), envir = frame)
 }
 
 keep_split <- function(by, n, rows, share = NULL) {
@@ -92,6 +99,7 @@ called_by <- function(frame, packages = NULL) {
 
 # `sample.int` has drawn `picks`. Only the port can show whether they were rows.
 note_sample <- function(picks, n, replace, prob) {
+  replace <- as.logical(replace)
   if (if (replace) n != 2 else !is.null(prob)) return()
   through_sample <- identical(sys.function(sys.parent(2L)), sample)
   if (!called_by(parent.frame(2L + through_sample), "dplyr")) return()
@@ -102,6 +110,11 @@ note_sample <- function(picks, n, replace, prob) {
                            identical(call[[1L]], quote(`%in%`)), NA))
     keep_split("sample", n, if (sorted) sort(picks) else picks)
   }
+}
+
+# Beyond 200 items, R makes one weighted draw in another way if it is to replace it.
+note_single <- function(n, replace) {
+  if (as.logical(replace) && !chance$aside) chance$singly <- union(chance$singly, n)
 }
 
 watch_chance <- function() {
@@ -120,15 +133,18 @@ watch_chance <- function() {
     invisible()
   })
   patch("base", "RNGkind", function(original) function(...) {
-    if (...length()) jumping(original(...)) else original()
+    if (...length()) jump_over()
+    original(...)
   })
   for (package in names(jittering)) for (name in jittering[[package]]) {
-    patch(package, name, function(original) around(original, function(code) bquote(.(jumping)(.(code)))))
+    patch(package, name, function(original) around(original, function(code) call("{", as.call(c(jump_over)), code)))
   }
   # A wrapper would slow each `sample(10, 1)`.
   patch("base", "sample.int", function(original) compiler::cmpfun(around(original, function(code) bquote({
     picks <- .(code)
-    if (length(picks) > 1L && .(chance)$room > 0) .(note_sample)(picks, n, replace, prob)
+    if (length(picks) > 1L) {
+      if (.(chance)$room > 0) .(note_sample)(picks, n, replace, prob)
+    } else if (!is.null(prob) && n > 200) .(note_single)(n, replace)
     picks
   }))))
   patch("caTools", "sample.split", function(original) function(Y, ...) {

@@ -23,6 +23,8 @@ def read_chance(reply: RValue) -> Chance:
         drew_before_seeding=bool(facts["drew_first"].data[0]),
         rounding_seeds=tuple(facts["rounding"].data.nonzero()[0].tolist()),
         splits=tuple(map(_split, facts["splits"].data)),
+        all_splits=bool(facts["room"].data[0] > 0),
+        replaced_singly=tuple(map(int, facts["singly"].data)),
         jumps=tuple(
             Jump(tuple(mark.data.tolist()), _state(after))
             for mark, after in (jump.data for jump in facts["jumps"].data)

@@ -158,6 +158,7 @@ def _watch(watch: tracing.Watch) -> RValue:
     return from_python(
         watch._asdict()
         | {
+            "families": tracing.FAMILIES,
             "max_event": tracing.MAX_EVENT,
             "max_state": tracing.MAX_STATE,
             "max_draws": tracing.MAX_DRAWS,

@@ -66,28 +66,24 @@ start_trace <- function(watch) {
     if (recording) record(id, counter)
   }
 
-  log_draws <- function(family, n, a, b) {
+  log_draws <- function(family, n, a, b = 0) {
     n <- min(if (length(n) == 1L) n else length(n), watch$max_draws - drawn)
-    if (n < 1L) return()
+    if (n < 1L || chance$aside) return()
     draws[, drawn + seq_len(n)] <<- rbind(family, rep_len(a, n), rep_len(b, n), iteration, -1)
     drawn <<- drawn + as.integer(n)
   }
-  patch("stats", "runif", function(original) function(n, min = 0, max = 1) {
-    log_draws(0, n, min, max)
-    original(n, min, max)
-  })
-  patch("base", "sample.int", function(original) function(n, size = n, replace = FALSE, ...) {
-    log_draws(1, size, if (replace) n else n - seq_len(size) + 1, 0)
-    original(n, size, replace, ...)
-  })
-  patch("stats", "rbeta", function(original) function(n, shape1, shape2, ...) {
-    log_draws(2, n, shape1, shape2)
-    original(n, shape1, shape2, ...)
-  })
-  patch("stats", "rnorm", function(original) function(n, mean = 0, sd = 1) {
-    log_draws(3, n, mean, sd)
-    original(n, mean, sd)
-  })
+  # How many draws each function makes, and from which arguments.
+  logged <- alist(
+    runif = c(n, min, max), sample = c(size, if (replace) n else n - seq_len(size) + 1),
+    rbeta = c(n, shape1, shape2), rnorm = c(n, mean, sd), rlnorm = c(n, meanlog, sdlog), rexp = c(n, rate),
+    rgamma = c(n, shape, scale), rchisq = c(n, df), rt = c(n, df), rweibull = c(n, shape, scale),
+    rbinom = c(n, size, prob), rpois = c(n, lambda), rgeom = c(n, prob), rmultinom = c(n, size, length(prob))
+  )
+  for (name in names(logged)) {
+    log <- as.call(c(log_draws, match(name, unlist(watch$families)) - 1, as.list(logged[[name]])[-1L]))
+    logging <- function(original) around(original, function(code) call("{", log, code))
+    if (name == "sample") patch("base", "sample.int", logging) else patch("stats", name, logging)
+  }
 
   list2env(list(.rparity_note = note, .rparity_loop = loop, .rparity_pass = pass), .AutoloadEnv)
   state$forget_draws <- function() drawn <<- placed <<- 0L
