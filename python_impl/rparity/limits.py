@@ -8,6 +8,8 @@ FUZZ_BUDGET = 60.0
 MAX_ELEMENTS = 100_000_000
 MAX_LIST_NODES = 1_000_000
 MAX_DEPTH = 100
+# A larger sparse matrix is held as its stored cells alone.
+MAX_DENSE_CELLS = 1_000_000
 # A function that runs more often than this is a helper, whose variables are no results.
 MAX_CALLS = 8
 MAX_OUTPUT_BYTES = 256 * 2**20

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rparity.values import RValue
-from rparity.values.model import DTYPES, NA_INTEGER, NA_REAL, objects
+from rparity.values.model import DTYPES, NA_REAL, NULL, objects
 
 Rewrite = Callable[[str], str]
 # JSON has no numbers for these. NA is null in every type.
@@ -40,6 +40,7 @@ def _elements(value: RValue, rewrite: Rewrite) -> list[Any]:
 def from_json(found: dict[str, Any], rewrite: Rewrite) -> RValue:
     (kind,) = found.keys() - {"attributes"}
     items = found[kind]
+    attributes = {name: from_json(x, rewrite) for name, x in found.get("attributes", {}).items()}
     if kind in ("list", "NULL"):
         data = objects([from_json(item, rewrite) for item in items])
     elif kind == "character":
@@ -48,6 +49,7 @@ def from_json(found: dict[str, Any], rewrite: Rewrite) -> RValue:
         numbers = [x if isinstance(x, float) else _NOT_FINITE[x] for x in items]
         data = np.array(numbers, np.float64).view(DTYPES[kind])
     else:
-        data = np.array([NA_INTEGER if x is None else x for x in items], DTYPES[kind])
-    attributes = found.get("attributes", {})
-    return RValue(kind, data, {name: from_json(x, rewrite) for name, x in attributes.items()})
+        is_long = RValue(kind, NULL.data, attributes).inherits("integer64")
+        dtype = np.int64 if is_long else DTYPES[kind]
+        data = np.array([np.iinfo(dtype).min if x is None else x for x in items], dtype)
+    return RValue(kind, data, attributes)

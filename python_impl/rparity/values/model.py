@@ -24,6 +24,14 @@ DTYPES: dict[str, Any] = {
 }
 TOO_LONG = f"a value beyond the limit of {MAX_ELEMENTS:,} elements or {MAX_LIST_NODES:,} list items"
 TOO_DEEP = f"a value nested beyond the limit of {MAX_DEPTH} levels"
+# Attributes that hold what R's own form of a value cannot. They never travel to R.
+KEYS = "rparity_keys"  # On names: the keys themselves, one vector for each level of an index.
+DIGITS = "rparity_digits"  # On doubles: each integer that its double only comes near, else NA.
+FIGURES = "rparity_figures"  # On the summary of a data frame, which is text: each column's numbers.
+SPARSE = (
+    "rparity_sparse"  # A class: `dim`, each stored cell's place `at` from 0, and its value `x`.
+)
+PACKED_FROM = 64  # Shorter lists are not worth packing.
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,8 @@ class RValue:
         return None if found is None else list(found.data.tolist())
 
     def inherits(self, name: str) -> bool:
-        return name in (self.texts("class") or ())
+        classes = self.attributes.get("class")
+        return classes is not None and name in classes.data.tolist()
 
     def with_attributes(self, attributes: Mapping[str, "RValue"]) -> Self:
         return replace(self, attributes={**self.attributes, **attributes})
@@ -76,14 +85,14 @@ class RValue:
     @property
     def shape(self) -> tuple[int, ...]:
         if self.inherits("data.frame"):
-            rows = self.attributes["row.names"]
+            rows = self.attributes.get("row.names", NULL)
             return (abs(int(rows.data[1])) if _is_compact(rows) else len(rows), len(self))
         return tuple(self.texts("dim") or (len(self),))
 
     def labels(self, axis: int = 0) -> list[Any] | None:
         """Names along one axis of a vector, array or data frame."""
         if self.inherits("data.frame") and axis == 0:
-            rows = self.attributes["row.names"]
+            rows = self.attributes.get("row.names", NULL)
             counts = _is_compact(rows) or rows.data.tolist() == list(range(1, len(rows) + 1))
             return None if counts else [str(x) for x in rows.data]
         if "dimnames" in self.attributes:
@@ -111,6 +120,39 @@ class RValue:
         if self.kind == "character":
             return np.asarray(np.equal(data, np.array(None)))
         return np.zeros(len(data), bool)
+
+
+class Packed(RValue):
+    """A long list of like vectors, held end to end in `cells` until someone asks for its items."""
+
+    __slots__ = ("cells", "count")
+    cells: RValue | None
+    count: int
+
+    @classmethod
+    def of(cls, cells: RValue, count: int) -> "Packed":
+        packed = cls("list", NULL.data)
+        del packed.data
+        packed.cells, packed.count = cells, count
+        return packed
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "cells":
+            return None  # This is a copy that `replace` made, with items of its own.
+        if name != "data" or self.cells is None:
+            raise AttributeError(name)
+        kind, rows = self.cells.kind, self.cells.data.reshape(self.count, -1)
+        self.data = objects([RValue(kind, row) for row in rows])
+        return self.data
+
+    def __len__(self) -> int:
+        return len(self.data) if self.cells is None else self.count
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rest = {"attributes": self.attributes, "marks": self.marks, "leeway": self.leeway}
+        if self.cells is None:
+            return RValue, (self.kind, self.data, *rest.values())
+        return Packed.of, (self.cells, self.count), (None, rest)
 
 
 def _is_compact(row_names: RValue) -> bool:

@@ -53,6 +53,7 @@ install_patches <- function() {
   options(device = function(...) grDevices::pdf(NULL))
 
   watch_chance()
+  watch_summaries()
   for (name in c("library", "require")) patch("base", name, function(original) {
     function(package, ..., character.only = FALSE) {
       if (missing(package)) return(original(...))

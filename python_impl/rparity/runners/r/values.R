@@ -29,6 +29,8 @@ is_plain_table <- function(x) {
 portable_part <- function(x, depth, room) {
   if (is.null(x)) return(NULL)
   if (depth >= limits$depth) room$refuse(limits$too_deep)
+  if (isS4(x) && isNamespaceLoaded("Matrix") && inherits(x, "Matrix")) x <- plain_matrix(x, room)
+  if (is.character(x) && is.table(x)) x <- with_figures(x)
   parts <- attributes(x)
   if (is.object(x) && length(more <- view_parts(x))) {
     if (!is.list(x) && !is.atomic(x) || isS4(x)) x <- structure(list(), class = class(x)[[1L]])
@@ -66,13 +68,62 @@ portable_vector <- function(x, parts, depth, room) {
   x <- unclass(x)
   if (is.list(x)) room$nodes <- room$nodes - length(x) else room$elements <- room$elements - length(x)
   if (room$nodes < 0 || room$elements < 0) room$refuse(limits$too_long)
-  if (is.list(x)) for (i in seq_along(x)) x[i] <- list(portable_part(x[[i]], depth, room))
+  if (is.list(x)) for (i in unready(x, depth, room)) x[i] <- list(portable_part(x[[i]], depth, room))
   for (name in names(parts)) {
     part <- parts[[name]]
     if (!is.atomic(part) || !is.null(attributes(part))) attr(x, name) <- portable_part(part, depth, room)
   }
   if (!is.null(classes)) oldClass(x) <- classes
   x
+}
+
+# The items of a list that cannot travel as they are. The others are counted here, all at once.
+unready <- function(x, depth, room) {
+  if (depth >= limits$depth) return(seq_along(x))
+  bare <- vapply(x, is.atomic, NA, USE.NAMES = FALSE) & !lengths(lapply(x, attributes), FALSE)
+  room$elements <- room$elements - sum(as.double(lengths(x[bare], FALSE)))
+  if (room$elements < 0) room$refuse(limits$too_long)
+  which(!bare)
+}
+
+# One of Matrix's classes as an ordinary matrix or, if it is large and sparse, as its stored cells.
+plain_matrix <- function(x, room) {
+  cells <- prod(as.double(dim(x)))
+  if (cells <= 1e6 || !inherits(x, "sparseMatrix")) {
+    if (cells > room$elements) room$refuse(limits$too_long)
+    return(Matrix::as.matrix(x))
+  }
+  x <- methods::as(methods::as(x, "CsparseMatrix"), "generalMatrix")
+  at <- x@i + rep(seq_len(ncol(x)) - 1, diff(x@p)) * nrow(x)
+  stored <- if (methods::.hasSlot(x, "x")) x@x else rep(TRUE, length(at))
+  structure(list(dim = dim(x), at = at, x = stored), class = "rparity_sparse")
+}
+
+# The summary of a data frame is a table of rounded text. Its numbers are kept aside as it is made,
+# under its address, so that the script's own value stays as R makes it.
+watch_summaries <- function() {
+  patch("base", "summary.data.frame", function(original) {
+    watched <- function(object, ...) keep_figures(object, original(object, ...))
+    registerS3method("summary", "data.frame", watched, baseenv())
+    watched
+  })
+}
+
+summaries <- new.env()
+address <- function(x) format(.Internal(address(x)))
+
+keep_figures <- function(frame, table) {
+  force(table)
+  numeric <- Filter(function(x) is.numeric(x) && NCOL(x) == 1L, as.list(frame))
+  figures <- function(x) c(unclass(summary.default(as.double(x)))[1:6], count = sum(!is.na(x)))
+  summaries[[address(table)]] <- list(table = table, figures = lapply(numeric, figures))
+  table
+}
+
+with_figures <- function(table) {
+  kept <- summaries[[address(table)]]
+  if (identical(kept$table, table)) attr(table, "rparity_figures") <- kept$figures
+  table
 }
 
 # Undoes `portable` for calls and formulas. They are parsed, never evaluated.
