@@ -38,6 +38,7 @@ FILES = {
     "parts/inner.Rmd": chunk(" inner", D),
     "leaves.Rmd": chunk(" leave", "knitr::knit_exit()", A) + chunk(" never", B),
     "fails.Rmd": chunk(" fail", "stop('x')", A),
+    "common.R": f"if (TRUE) x <- 1\n{SET}(\n  eval = FALSE)\n",
     "code.R": f"{A}\n{B}\n",
     "sections.R": f"stop('x')\n## ---- one ----\n{A}\n## @knitr two\n{B}\n",
 }
@@ -62,6 +63,9 @@ DOCUMENTS = {
     + chunk("", B)
     + chunk(", eval=TRUE", f"{SET}(eval = TRUE)")
     + chunk("", C),
+    "sourced default": chunk("", "source('common.R')", A) + chunk("", "not R ("),
+    "child against the default": chunk("", f"{SET}(eval = no)")
+    + chunk(", child='child.Rmd', eval=TRUE"),
     "default not run": chunk(", eval=no", f"{SET}(eval = FALSE)") + chunk("", A),
     "default in text": chunk("", f"# {SET}(eval = F)", f"x <- '{SET}(eval = F)'") + chunk("", A),
     "error": chunk(", error=TRUE", A, "stop('x')", f"{{{B}; log('x'); {C}}}", D),
@@ -193,6 +197,7 @@ def test_another_language_must_be_left_out_by_name(r):
         (chunk("", "1", "knitr::knit_child('b.Rmd')"), r"line 3: knit_child\(\) could change"),
         (chunk("", "knitr::opts_hooks$set(a = function(o) {o$eval <- FALSE; o})"), "opts_hooks"),
         (chunk("", f"{SET}(engine = 'python')"), "a default for engine"),
+        (chunk("", f"do.call({SET}, chosen)"), "set as a value"),
         (chunk(", eval='no'", "1"), "line 1: The chunk's eval option must be"),
         (chunk(", eval=absent", "1"), "line 1: object 'absent' not found"),
         (chunk(", error=TRUE", "1") + chunk("", "absent"), "line 5: object 'absent' not found"),

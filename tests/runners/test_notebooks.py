@@ -27,12 +27,12 @@ for path in sys.argv[1:]:
 """
 FILES = {
     "helper.py": "import sys\nseen = 'ran' in globals()\n"
-    "if __name__ == '__main__': given = sys.argv",
+    "if __name__ == '__main__': given = sys.argv\nsys.exit()",
     "a folder/n.txt": "inner",
     "n.txt": "outer",
 }
 NOTEBOOKS = {
-    "time": ["x = %time 1 + 1\n%time y = x * 2\nran += [x, y]"],
+    "time": ["n = 1\nx = %time -n + 3\n%time y = x * 2\nran += [x, y]"],
     "time in a loop": ["for i in 1, 2:\n    a, b = %time divmod(7, i)\n    ran += [a, b]"],
     "timed cell": ["\n%%time\nx = 1\n%time x += 1\nran += [x]"],
     "timeit": ["x = 1", "%%timeit -n 2 -r 3 y = 4\nx = 2\nran.append(y)", "ran += [x]"],

@@ -19,6 +19,7 @@ from rparity.runners.sources.notebooks import read_python
 
 _PERFORMED = ("cd", "env", "set_env", "file", "writefile", "run", "timeit")
 _OPTIONS = re.compile(r"\s*(?:(?:-[nrplsTDv]\s*[\w.]+|-[a-z]+|--[\w-]+)(?:\s+|$))*")
+_left: list[str] = []  # For `%cd -`. Each run is a fork, and has its own.
 
 
 class Magics(ast.NodeTransformer):
@@ -62,7 +63,8 @@ def _magic(node: ast.expr) -> tuple[str, str, str] | None:
 
 def _python_for(name: str, line: str, cell: str, *, kept: bool) -> str:
     if name in ("time", "prun"):
-        code = f"{_OPTIONS.sub('', line, count=1)}\n{cell}".strip()
+        line = line if name == "time" else _OPTIONS.sub("", line, count=1)
+        code = f"{line.removeprefix('--no-raise-error')}\n{cell}".strip()
         return read_python("", code).code or "pass"
     if name == "capture":
         output = [word for word in line.split() if word.isidentifier()]
@@ -91,9 +93,7 @@ def perform(
         with contextlib.suppress(Exception):  # IPython too keeps what it cannot fill in.
             line = DollarFormatter().vformat(line, [], dict(namespace))
     if name == "cd":
-        with contextlib.suppress(OSError):  # IPython says so, and goes on.
-            folder = re.sub(r"^-q\s+", "", line.strip()).strip("\"'").replace("\\ ", " ")
-            os.chdir(os.path.expanduser(folder or "~"))
+        _change_folder(re.sub(r"^-q\s+", "", line.strip()).strip("\"'").replace("\\ ", " "))
     elif name in ("file", "writefile"):
         options, (path, *_) = getopt(shlex.split(line), "a", ["append"])
         with open(os.path.expanduser(path), "a" if options else "w", encoding="utf-8") as file:
@@ -102,6 +102,13 @@ def perform(
         _run(shlex.split(line), namespace, run_file)
     elif setting := re.fullmatch(r"\s*([^\s=]+)\s*[=\s]\s*(.*?)\s*", line):
         os.environ[setting[1]] = setting[2]
+
+
+def _change_folder(folder: str) -> None:
+    here = os.getcwd()
+    with contextlib.suppress(OSError):  # IPython says so, and goes on.
+        os.chdir(_left[-1] if folder == "-" and _left else os.path.expanduser(folder or "~"))
+        _left.append(here)
 
 
 def _time(line: str, cell: str, namespace: dict[str, Any]) -> None:
@@ -126,7 +133,8 @@ def _run(
     own = namespace if shares else {"__name__": name, "__file__": os.path.abspath(path)}
     before, sys.argv = sys.argv, [path, *given]
     try:
-        run_file(path, own)
+        with contextlib.suppress(SystemExit):  # It ends that file, and not the notebook.
+            run_file(path, own)
     finally:
         sys.argv = before
     namespace.update({key: value for key, value in own.items() if not key.startswith("__")})

@@ -19,6 +19,7 @@ open_chunk <- function(lines, eval = TRUE, error = FALSE, include = TRUE, tidy =
                        R.options = NULL, folder = NULL) {
   known <- if (is.numeric(eval)) isFALSE(tidy) && !anyNA(eval) else isTRUE(eval) || isFALSE(eval)
   if (!known) halt("The chunk's eval option must be TRUE, FALSE or, without tidy, numbers.")
+  if (isFALSE(eval)) adapt(state$line, "the chunk was not run, since its eval option is FALSE")
   chunk <- list(
     first = state$line + lines[[1L]], last = state$line + lines[[2L]], eval = eval,
     # As knitr numbers them: 0 goes on, 1 leaves the chunk, 2 stops the document.

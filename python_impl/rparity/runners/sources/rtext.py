@@ -9,6 +9,10 @@ _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _RAW_STRING = r"""\b[rR](?P<quote>["'])(?P<dashes>-*)[(\[{].*?[)\]}](?P=dashes)(?P=quote)"""
 _TEXT = re.compile(rf"#[^\n]*|{_RAW_STRING}|{_STRING}|`[^`]*`", re.DOTALL)
 _NAMED = re.compile(r"""\s*["'`]?([\w.-]+)["'`]?\s*=(?!=)(.*)""", re.DOTALL)
+# Of code from which each opening bracket, and what it encloses, is cut.
+_UNFINISHED = re.compile(
+    r"(?:(?:\b(?:if|for|while|function)|\\)\s*\)|\b(?:else|repeat)|[-+*/&|=<>%~!])\s*\Z"
+)
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\", '"': '"', "'": "'"}
 _DEPTH = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
@@ -36,18 +40,23 @@ def _depths(mask: str, start: int = 0) -> Iterator[tuple[int, int]]:
         yield at, depth
 
 
+def _starts_statement(before: str) -> bool:
+    outer = "".join(before[at] for at, depth in _depths(before) if not depth)
+    return not sum(_DEPTH.get(x, 0) for x in before) and not _UNFINISHED.search(outer)
+
+
 def calls(code: str, names: str) -> Iterator[Call]:
     """The calls of knitr's functions whose names match this pattern."""
     mask = masked(code)
     for found in re.finditer(rf"(?<![\w.$])(?:knitr:::?)?({names})(?=\s*\()", mask):
         opening = mask.index("(", found.end())
         end = next((at for at, depth in _depths(mask, opening) if not depth), len(mask))
-        before = mask[: found.start()]
-        alone = not sum(_DEPTH.get(x, 0) for x in before) and not re.search(
-            r"\b(?:if|else|for|while|function)\b|\\", before
+        yield Call(
+            found[1],
+            slice(*found.span()),
+            code[opening + 1 : end],
+            _starts_statement(mask[: found.start()]),
         )
-        alone = alone and not before.rpartition("\n")[2].strip()
-        yield Call(found[1], slice(*found.span()), code[opening + 1 : end], alone)
 
 
 def arguments(inside: str) -> tuple[list[str], dict[str, str]]:
