@@ -39,6 +39,8 @@ def in_r(calls, *, seed=1, sample_kind="Rejection", start=None):
 
 def in_python(rng, name, args):
     args = {key.replace(".", "_"): value for key, value in args.items()}
+    if "lambda" in args:
+        args["lambda_"] = args.pop("lambda")
     if name == "sample_split":
         args["rng"] = rng
     try:
@@ -56,3 +58,26 @@ def assert_like_r(calls, *, seed=1, sample_kind="Rejection", start=None):
         assert in_python(rng, **one) == result, one
     np.testing.assert_array_equal(rng.state, state)
     return expected
+
+
+def recycled(values):
+    return values | st.lists(values, max_size=4).map(lambda items: np.array(items, dtype=float))
+
+
+def untempered(word):
+    """The state word from which the Mersenne Twister outputs `word`."""
+    for shift, mask in (-18, 2**32 - 1), (15, 0xEFC60000), (7, 0x9D2C5680), (-11, 2**32 - 1):
+        mixed = word
+        for _ in range(5):
+            word = mixed ^ ((word << shift if shift > 0 else word >> -shift) & mask)
+    return word
+
+
+def state_that_outputs(words, sample_kind):
+    state = RRandom(1, sample_kind=sample_kind).state
+    state[1] = 1
+    state.view(np.uint32)[3 : 3 + len(words)] = [untempered(word) for word in words]
+    return state
+
+
+rare_words = st.sampled_from([0, 1, 2, 2**30, 2**31 - 1, 2**31, 3 * 2**30, 2**32 - 1])

@@ -7,7 +7,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from live_r import assert_like_r, bits, call, calls_of, in_r, sample_kinds, seeds
+from live_r import (
+    assert_like_r,
+    bits,
+    call,
+    calls_of,
+    in_r,
+    rare_words,
+    recycled,
+    sample_kinds,
+    seeds,
+    state_that_outputs,
+)
 
 from rparity import RRandom
 from rparity.rlike.kernels import beta_rand, unif_index, unif_rand
@@ -25,10 +36,6 @@ populations = (
     | st.builds(lambda power, step: 2**power + step, st.integers(1, 51), st.integers(-1, 1))
     | st.integers(1, 4_500_000_000_000_000)
 )
-
-
-def recycled(values):
-    return values | st.lists(values, max_size=4).map(lambda items: np.array(items, dtype=float))
 
 
 @st.composite
@@ -103,25 +110,6 @@ def test_sample_on_both_sides_of_each_change_of_algorithm(sample_kind):
         call("sample", x=300, size=300, replace=True, prob=0.97 ** np.arange(300)),
     ]
     assert "error" not in assert_like_r(calls, sample_kind=sample_kind)
-
-
-def untempered(word):
-    """The state word from which the Mersenne Twister outputs `word`."""
-    for shift, mask in (-18, 2**32 - 1), (15, 0xEFC60000), (7, 0x9D2C5680), (-11, 2**32 - 1):
-        mixed = word
-        for _ in range(5):
-            word = mixed ^ ((word << shift if shift > 0 else word >> -shift) & mask)
-    return word
-
-
-def state_that_outputs(words, sample_kind):
-    state = RRandom(1, sample_kind=sample_kind).state
-    state[1] = 1
-    state.view(np.uint32)[3 : 3 + len(words)] = [untempered(word) for word in words]
-    return state
-
-
-rare_words = st.sampled_from([0, 1, 2, 2**30, 2**31 - 1, 2**31, 3 * 2**30, 2**32 - 1])
 
 
 @given(any_calls, st.lists(rare_words, min_size=2, max_size=12), sample_kinds)

@@ -7,9 +7,9 @@ import math
 import sys
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rparity.rlike.jit import inlined, kernel
+from rparity.rlike.recycling import Doubles, at
 from rparity.rlike.twister import Stream, unif_rand
 
 _LOG_4 = 1.3862944
@@ -126,7 +126,7 @@ def beta_rand(stream: Stream, a: float, b: float) -> float:
 
 
 @kernel
-def _fill_in_batches(stream: Stream, a: float, b: float, out: NDArray[np.float64]) -> None:
+def _fill_in_batches(stream: Stream, a: float, b: float, out: Doubles) -> None:
     """`beta_rand` a step at a time for many attempts, so that their slow calls overlap."""
     small, large = min(a, b), max(a, b)
     spread = _spread(small, large)
@@ -148,12 +148,10 @@ def _fill_in_batches(stream: Stream, a: float, b: float, out: NDArray[np.float64
 
 
 @kernel
-def fill_beta(
-    stream: Stream, a: NDArray[np.float64], b: NDArray[np.float64], out: NDArray[np.float64]
-) -> None:
-    one_pair = len(out) > 1 and a.strides[0] == b.strides[0] == 0
+def fill_beta(stream: Stream, a: Doubles, b: Doubles, out: Doubles) -> None:
+    one_pair = len(out) > 1 and len(a) == len(b) == 1
     if one_pair and _are_proper(a[0], b[0]):
         _fill_in_batches(stream, a[0], b[0], out)
         return
     for i in range(len(out)):
-        out[i] = beta_rand(stream, a[i], b[i])
+        out[i] = beta_rand(stream, at(a, i), at(b, i))

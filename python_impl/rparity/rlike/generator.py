@@ -11,16 +11,26 @@ from numpy.typing import ArrayLike, NDArray
 
 from rparity.rlike.arguments import doubles, flag, refuse, whole_number
 from rparity.rlike.beta import beta_rand, fill_beta
-from rparity.rlike.normal import fill_normal, normal_rand
+from rparity.rlike.binomial import LARGEST_R_INTEGER, fill_binomial, multinomial
+from rparity.rlike.chi_squared import (
+    fill_chi_squared,
+    fill_noncentral,
+    fill_noncentral_student,
+    fill_student,
+)
+from rparity.rlike.exponential import fill_exponential, fill_weibull
+from rparity.rlike.gamma import fill_gamma, fill_gamma_by_rate
+from rparity.rlike.normal import fill_lognormal, fill_normal, normal_rand
+from rparity.rlike.poisson import fill_geometric, fill_poisson
 from rparity.rlike.random_seed import KIND_CODES, SampleKind, decode, encode
+from rparity.rlike.recycling import Doubles, recycled
 from rparity.rlike.twister import Stream, seeded_stream
 from rparity.rlike.uniform import fill_uniform, uniform_rand
 from rparity.rlike.unweighted import sample_unweighted, unif_index
 from rparity.rlike.weighted import sample_weighted
 
-Doubles = NDArray[np.float64]
+Counts = NDArray[np.int64] | Doubles
 
-_LARGEST_SEED = 2**31 - 1
 _LARGEST_COUNT = 4_500_000_000_000_000  # R's limit on a population
 
 
@@ -69,6 +79,59 @@ class RRandom:
     def rbeta(self, n: int, shape1: ArrayLike, shape2: ArrayLike) -> Doubles:
         return self._draw_many(fill_beta, n, shape1=shape1, shape2=shape2)
 
+    def rlnorm(self, n: int, meanlog: ArrayLike = 0.0, sdlog: ArrayLike = 1.0) -> Doubles:
+        return self._draw_many(fill_lognormal, n, meanlog=meanlog, sdlog=sdlog)
+
+    def rexp(self, n: int, rate: ArrayLike = 1.0) -> Doubles:
+        return self._draw_many(fill_exponential, n, rate=rate)
+
+    def rweibull(self, n: int, shape: ArrayLike, scale: ArrayLike = 1.0) -> Doubles:
+        if not isinstance(shape, float | int) and not len(doubles("shape", shape)):
+            scale = math.nan  # in R a scale of 0 outranks a missing shape, but not an empty one
+        return self._draw_many(fill_weibull, n, shape=shape, scale=scale)
+
+    def rgamma(
+        self,
+        n: int,
+        shape: ArrayLike,
+        rate: ArrayLike | None = None,
+        scale: ArrayLike | None = None,
+    ) -> Doubles:
+        """Give `rate` or its inverse, `scale`. With neither, both are 1."""
+        if rate is None:
+            return self._draw_many(
+                fill_gamma, n, shape=shape, scale=1.0 if scale is None else scale
+            )
+        if scale is not None:
+            raise refuse("scale", scale, "pass rate or scale, not both")
+        return self._draw_many(fill_gamma_by_rate, n, shape=shape, rate=rate)
+
+    def rchisq(self, n: int, df: ArrayLike, ncp: ArrayLike | None = None) -> Doubles:
+        if ncp is None:
+            return self._draw_many(fill_chi_squared, n, df=df)
+        return self._draw_many(fill_noncentral, n, df=df, ncp=ncp)
+
+    def rt(self, n: int, df: ArrayLike, ncp: ArrayLike | None = None) -> Doubles:
+        """As in R, `ncp=0` gives other draws than no `ncp`."""
+        if ncp is None:
+            return self._draw_many(fill_student, n, df=df)
+        return self._draw_many(fill_noncentral_student, n, df=df, ncp=ncp)
+
+    def rbinom(self, n: int, size: ArrayLike, prob: ArrayLike) -> Counts:
+        return _as_counts(self._draw_many(fill_binomial, n, size=size, prob=prob))
+
+    def rpois(self, n: int, lambda_: ArrayLike) -> Counts:
+        return _as_counts(self._draw_many(fill_poisson, n, lambda_=lambda_))
+
+    def rgeom(self, n: int, prob: ArrayLike) -> Counts:
+        """The failures before the first success, so 0 or more."""
+        return _as_counts(self._draw_many(fill_geometric, n, prob=prob))
+
+    def rmultinom(self, n: int, size: int, prob: ArrayLike) -> NDArray[np.int64]:
+        """A row for each weight in `prob`, and a column for each draw."""
+        size = whole_number("size", size, 0, LARGEST_R_INTEGER)
+        return multinomial(self._stream, _count(n), size, _weights(prob, None, positive=1))
+
     def sample(
         self,
         x: ArrayLike,
@@ -114,18 +177,28 @@ class RRandom:
         return unif_index(self._stream, n, self._rounding)
 
     def _draw_many(self, fill: Callable[..., None], n: int, **parameters: ArrayLike) -> Doubles:
-        n = whole_number("n", n, 0, _LARGEST_COUNT)
-        recycled = [_recycled(doubles(name, value), n) for name, value in parameters.items()]
-        out = np.empty(n)
-        fill(self._stream, *recycled, out)
-        if np.isnan(out).any():
+        out = np.empty(_count(n))
+        fill(self._stream, *[recycled(*given, len(out)) for given in parameters.items()], out)
+        if math.isnan(out[0] if n == 1 else out.max(initial=0.0)):
             names = " or ".join(parameters)
             warnings.warn(f"NaN drawn, as in R: {names} is invalid.", RuntimeWarning, stacklevel=3)
         return out
 
 
+def _count(n: int) -> int:
+    if type(n) is int and 0 <= n <= _LARGEST_COUNT:
+        return n
+    return whole_number("n", n, 0, _LARGEST_COUNT)
+
+
+def _as_counts(draws: Doubles) -> Counts:
+    """Integers, unless one is NaN or too large."""
+    largest = draws[0] if len(draws) == 1 else draws.max(initial=0.0)
+    return draws.astype(np.int64) if largest < 2.0**63 else draws
+
+
 def _stream_for(seed: int) -> Stream:
-    return seeded_stream(whole_number("seed", seed, -_LARGEST_SEED, _LARGEST_SEED))
+    return seeded_stream(whole_number("seed", seed, -LARGEST_R_INTEGER, LARGEST_R_INTEGER))
 
 
 def _double(name: str, value: float) -> float:
@@ -133,13 +206,6 @@ def _double(name: str, value: float) -> float:
         return math.ldexp(value, 0)  # as float(), which would also parse a string
     except (TypeError, ValueError, OverflowError) as error:
         raise refuse(name, value, "pass one number") from error
-
-
-def _recycled(values: Doubles, n: int) -> Doubles:
-    """`values` repeated to length `n`. One value is repeated without a copy."""
-    if len(values) > 1:
-        return np.tile(values[:n], -(-n // len(values)))
-    return np.ndarray(n, buffer=np.array(values[0] if len(values) else np.nan), strides=(0,))
 
 
 def _population(x: Any) -> tuple[int, NDArray[Any] | None]:
@@ -166,9 +232,9 @@ def _items(x: Any) -> NDArray[Any]:
     return np.fromiter(x, dtype=object, count=len(x))
 
 
-def _weights(prob: ArrayLike, n: int, *, positive: int) -> Doubles:
+def _weights(prob: ArrayLike, n: int | None, *, positive: int) -> Doubles:
     weights = doubles("prob", prob)
-    if len(weights) != n:
+    if n is not None and len(weights) != n:
         raise refuse("prob", prob, f"it has {len(weights)} weights; pass one for each of {n} items")
     with np.errstate(over="ignore", invalid="ignore"):
         if not np.isfinite(weights.sum()) or (weights < 0).any():

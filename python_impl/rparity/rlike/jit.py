@@ -35,6 +35,11 @@ def inlined(function: _Function) -> _Function:
     return _compiled(function, _nrt=False, forceinline=True)
 
 
+def shared(function: _Function) -> _Function:
+    """As `inlined`, for a long function: a copy in every caller would take long to compile."""
+    return _compiled(function, _nrt=False)
+
+
 def _compiled(function: _Function, **options: object) -> _Function:
     options |= {"nogil": True, **_ARITHMETIC}
     # numba renews a kernel when its own file changes, but not when one that it calls does.

@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rparity.rlike.jit import inlined, kernel
+from rparity.rlike.jit import inlined, kernel, shared
+from rparity.rlike.recycling import Doubles, at
 from rparity.rlike.twister import Stream, unif_rand
 
 # The paper's three rational approximations, highest power first.
@@ -47,7 +47,7 @@ _BATCH = 256
 
 
 @inlined
-def _polynomial(coefficients: tuple[float, ...], x: float) -> float:
+def polynomial(coefficients: tuple[float, ...], x: float) -> float:
     value = coefficients[0]
     for coefficient in coefficients[1:]:
         value = value * x + coefficient
@@ -63,7 +63,7 @@ def _is_central(p: float) -> bool:
 def _central_quantile(p: float) -> float:
     offset = p - 0.5
     x = 0.180625 - offset * offset
-    return offset * _polynomial(_CENTRE_ABOVE, x) / _polynomial(_CENTRE_BELOW, x)
+    return offset * polynomial(_CENTRE_ABOVE, x) / polynomial(_CENTRE_BELOW, x)
 
 
 @inlined
@@ -72,9 +72,9 @@ def _tail_quantile(p: float) -> float:
         return math.inf
     x = math.sqrt(-math.log(min(p, 1.0 - p)))
     if x <= 5.0:
-        distance = _polynomial(_TAIL_ABOVE, x - 1.6) / _polynomial(_TAIL_BELOW, x - 1.6)
+        distance = polynomial(_TAIL_ABOVE, x - 1.6) / polynomial(_TAIL_BELOW, x - 1.6)
     else:
-        distance = _polynomial(_FAR_TAIL_ABOVE, x - 5.0) / _polynomial(_FAR_TAIL_BELOW, x - 5.0)
+        distance = polynomial(_FAR_TAIL_ABOVE, x - 5.0) / polynomial(_FAR_TAIL_BELOW, x - 5.0)
     return math.copysign(distance, p - 0.5)
 
 
@@ -83,6 +83,16 @@ def _fine_uniform(stream: Stream) -> float:
     """One uniform has only 32 bits, too few for the tails, so a second one refines it."""
     coarse = int(_COARSE_STEPS * unif_rand(stream))
     return (coarse + unif_rand(stream)) / _COARSE_STEPS
+
+
+@shared
+def normal_quantile(p: float) -> float:
+    return _central_quantile(p) if _is_central(p) else _tail_quantile(p)
+
+
+@inlined
+def standard_normal(stream: Stream) -> float:
+    return normal_quantile(_fine_uniform(stream))
 
 
 @inlined
@@ -95,12 +105,11 @@ def normal_rand(stream: Stream, mean: float, sd: float) -> float:
     """`rnorm(1, mean, sd)`."""
     if not _needs_draw(mean, sd):
         return mean if 0.0 <= sd < math.inf else math.nan
-    p = _fine_uniform(stream)
-    return mean + sd * (_central_quantile(p) if _is_central(p) else _tail_quantile(p))
+    return mean + sd * standard_normal(stream)
 
 
 @kernel
-def _fill_standard(stream: Stream, out: NDArray[np.float64]) -> None:
+def _fill_standard(stream: Stream, out: Doubles) -> None:
     """The central formula vectorises, so apply it everywhere and then mend the tails."""
     p, tails = np.empty(_BATCH), np.empty(_BATCH, dtype=np.int64)
     for start in range(0, len(out), _BATCH):
@@ -117,13 +126,18 @@ def _fill_standard(stream: Stream, out: NDArray[np.float64]) -> None:
 
 
 @kernel
-def fill_normal(
-    stream: Stream, mean: NDArray[np.float64], sd: NDArray[np.float64], out: NDArray[np.float64]
-) -> None:
-    if len(out) > 1 and mean.strides[0] == sd.strides[0] == 0 and _needs_draw(mean[0], sd[0]):
+def fill_normal(stream: Stream, mean: Doubles, sd: Doubles, out: Doubles) -> None:
+    if len(out) > 1 and len(mean) == len(sd) == 1 and _needs_draw(mean[0], sd[0]):
         _fill_standard(stream, out)
         out *= sd[0]
         out += mean[0]
         return
     for i in range(len(out)):
-        out[i] = normal_rand(stream, mean[i], sd[i])
+        out[i] = normal_rand(stream, at(mean, i), at(sd, i))
+
+
+@kernel
+def fill_lognormal(stream: Stream, meanlog: Doubles, sdlog: Doubles, out: Doubles) -> None:
+    fill_normal(stream, meanlog, sdlog, out)
+    for i in range(len(out)):
+        out[i] = math.exp(out[i])  # numpy's own differs from R's in the last bit

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
 from rparity.rlike.jit import inlined, kernel
+from rparity.rlike.recycling import Doubles, at
 from rparity.rlike.twister import Stream, unif_rand
 
 
@@ -20,8 +18,6 @@ def uniform_rand(stream: Stream, low: float, high: float) -> float:
 
 
 @kernel
-def fill_uniform(
-    stream: Stream, low: NDArray[np.float64], high: NDArray[np.float64], out: NDArray[np.float64]
-) -> None:
+def fill_uniform(stream: Stream, low: Doubles, high: Doubles, out: Doubles) -> None:
     for i in range(len(out)):
-        out[i] = uniform_rand(stream, low[i], high[i])
+        out[i] = uniform_rand(stream, at(low, i), at(high, i))
