@@ -31,7 +31,9 @@ def _table(table: RValue, shown: bool = True) -> RValue:
     if "statistic" not in found:  # An analysis of deviance.
         found["statistic"] = np.abs(found.pop("Deviance"))
     tested = ~np.isnan(found["statistic"])
-    if not terms or terms[-1].isdigit() or terms[-1] == "group" or "df.residual" in found:
+    if not tested.any():
+        raise ValueError("nothing was tested")
+    if not terms or terms[-1].isdigit() or "df.residual" in found:
         fields = _between_models(found, tested)
     else:
         fields = _by_term(found, tested, np.array(terms))
@@ -54,9 +56,8 @@ def _between_models(found: dict[str, Array], tested: Array) -> dict[str, Any]:
     fields = {name: column[tested] for name, column in found.items()}
     fields |= {name: np.abs(fields[name]) for name in ("df", "sumsq") if name in fields}
     if "df.residual" in found:
-        fields["df.residual"] = np.minimum(found["df.residual"], np.roll(found["df.residual"], 1))[
-            tested
-        ]
+        left = found["df.residual"]
+        fields["df.residual"] = np.minimum(left, np.roll(left, 1))[tested]
     if "rss" in found:
         fields["rss"] = np.sort(found["rss"])
     return fields

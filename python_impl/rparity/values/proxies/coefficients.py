@@ -12,6 +12,8 @@ _HEADINGS = {
     "std.error": r"Std\. Error|std\.error|se\(coef\)|Std\.Err\.",
     "statistic": r"[tz]([ -]value)?|statistic",
     "p.value": r"Pr\(>\|[tz]\|\)|p\.value|P>\|[tz]\|",
+    "conf.low": r"\[0\.025",
+    "conf.high": r"0\.975\]",
 }
 
 
@@ -33,7 +35,7 @@ def _table(table: RValue) -> RValue | None:
         return None
     # Least squares has t statistics. Who asked for a further column wants it checked.
     iterative = any(name.startswith("z") for name in headings)
-    return view("regression", fields(table), leeways=precision.GLM if iterative else None)
+    return view("regression", fields(table), leeways=precision.CANONICAL if iterative else None)
 
 
 LAYOUTS = [_table]

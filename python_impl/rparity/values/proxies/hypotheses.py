@@ -11,7 +11,7 @@ from rparity.values.proxies.view import bare, columns, keyed, numbers, view
 
 # Tests for which Python's libraries report another statistic than R, or none: what they do share.
 _SHARED = {
-    "correlation": ("estimate", "p.value"),  # scipy's statistic is the correlation itself,
+    "product-moment|rank correlation": ("estimate", "p.value"),  # scipy's is the correlation,
     "Exact binomial": ("estimate", "p.value"),  # or the proportion,
     "signed rank": ("p.value",),  # or the smaller of the two rank sums.
     "proportions": ("p.value",),  # R squares the z of `proportions_ztest`.

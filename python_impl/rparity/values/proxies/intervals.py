@@ -28,4 +28,12 @@ def _prediction(table: RValue) -> RValue | None:
     return view("prediction", {name: numbers(column) for name, column in cells.items()})
 
 
-LAYOUTS = [_confint, _prediction]
+def _summary_frame(table: RValue) -> RValue | None:
+    """It holds both intervals, so they keep their own names, and are found by value."""
+    cells = columns(table)
+    if "pandas" not in table.marks or not {"mean", "mean_ci_lower", "mean_ci_upper"} <= set(cells):
+        return None
+    return view("prediction", {"fit": cells.pop("mean")}, cells)
+
+
+LAYOUTS = [_confint, _prediction, _summary_frame]

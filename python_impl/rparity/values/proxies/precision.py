@@ -1,22 +1,32 @@
-"""How closely iterative fits come to their optimum. `tests/models` holds each to both its sides."""
+"""How near iterative fits come to each other, by default settings. See docs/models.md."""
 
 from rparity.values.model import Leeway
 
 
-def of_fit(estimates: float, errors: float) -> dict[str, Leeway]:
+def _of_fit(estimates: float, errors: float) -> dict[str, Leeway]:
     """The leeway of each field, from the relative precision of estimates and standard errors."""
-    estimate = Leeway(relative=estimates)
-    # A p-value's relative error is z^2 times that of z. Far out in the tail, z speaks for it.
-    tail = Leeway(relative=min(50 * errors, 0.01), absolute=1e-12)
+    either = max(estimates, errors)
     return {
-        **dict.fromkeys(("coefficients", "deviance", "logLik", "aic", "dispersion"), estimate),
-        **dict.fromkeys(("fitted.values", "linear.predictors", "residuals"), estimate),
-        **dict.fromkeys(("std.error", "vcov", "confint"), Leeway(relative=errors)),
-        "statistic": Leeway(relative=errors, absolute=errors),
-        "p.value": tail,
+        **dict.fromkeys(("coefficients", "fitted.values"), Leeway(relative=estimates)),
+        **dict.fromkeys(("std.error", "dispersion"), Leeway(relative=errors)),
+        **dict.fromkeys(("vcov", "conf.low", "conf.high"), Leeway(relative=2 * either)),
+        # These are flat at the optimum.
+        **dict.fromkeys(("deviance", "logLik", "aic", "sigma"), Leeway(relative=1e-7)),
+        "statistic": Leeway(relative=either, absolute=estimates),
+        # A p-value's relative error is z^2 times that of z. Far out in the tail, z speaks for it.
+        "p.value": Leeway(relative=min(20 * either, 0.01), absolute=1e-12),
     }
 
 
-GLM = of_fit(1e-5, 1e-4)
-COX = of_fit(1e-6, 1e-6)
-NLS = of_fit(1e-4, 1e-4)
+# With a canonical link, `glm` converges fast, but takes its standard errors from the last step but
+# one. With any other link it converges slowly.
+CANONICAL = _of_fit(1e-6, 5e-4)
+OTHER_LINK = _of_fit(1e-3, 5e-4)
+COX = _of_fit(1e-6, 1e-6)
+NLS = _of_fit(1e-4, 1e-4)
+_CANONICAL_LINKS = {("binomial", "logit"), ("poisson", "log"), ("gaussian", "identity")}
+
+
+def of_glm(family: str, link: str) -> dict[str, Leeway]:
+    known = (family.lower().removeprefix("quasi"), link.lower()) in _CANONICAL_LINKS
+    return CANONICAL if known else OTHER_LINK

@@ -25,14 +25,20 @@ def _linear(fit: RValue, shown: bool) -> RValue:
 
 
 def _generalised(fit: RValue, shown: bool) -> RValue:
-    return view("regression", _estimates(fit), _deviances(fit) if shown else {}, precision.GLM)
+    others = _deviances(fit) if shown else {}
+    return view("regression", _estimates(fit), others, precision.of_glm(*_family(fit)))
+
+
+def _family(fit: RValue) -> tuple[str, str]:
+    parts = fit.fields()["family"].fields()
+    return parts["family"].data[0], parts["link"].data[0]
 
 
 def _deviances(fit: RValue) -> dict[str, Any]:
     parts = fit.fields()
     names = ["deviance", "null.deviance", "df.residual"]
     # Where the dispersion is estimated, R's AIC counts it and statsmodels' does not.
-    if parts["family"].fields()["family"].data[0] in ("binomial", "poisson"):
+    if _family(fit)[0] in ("binomial", "poisson"):
         names.append("aic")
     return {name: bare(parts[name]) for name in names}
 
@@ -48,7 +54,7 @@ def _linear_summary(summary: RValue, shown: bool) -> RValue:
 
 def _generalised_summary(summary: RValue, shown: bool) -> RValue:
     table = coefficients.fields(summary.fields()["coefficients"])
-    return view("regression", table, _deviances(summary), precision.GLM)
+    return view("regression", table, _deviances(summary), precision.of_glm(*_family(summary)))
 
 
 def _other_summary(summary: RValue, shown: bool) -> RValue:
@@ -80,7 +86,7 @@ def _likelihood(value: RValue, shown: bool) -> RValue:
 
 
 def _none(fit: RValue, shown: bool) -> None:
-    """Its coefficients belong to a basis of the package's own choosing."""
+    """It inherits from `lm`, but its basis or its scale is its package's own choice."""
 
 
 def _glance(table: RValue) -> RValue | None:
@@ -96,8 +102,8 @@ def _glance(table: RValue) -> RValue | None:
 
 R_CLASSES: dict[str, Callable[[RValue, bool], RValue | None]] = {
     **dict.fromkeys(("lm", "ivreg", "plm"), _linear),
-    **dict.fromkeys(("summary.ivreg", "summary.plm", "summary.rlm"), _other_summary),
-    **dict.fromkeys(("gam", "Gam"), _none),
+    **dict.fromkeys(("summary.ivreg", "summary.plm"), _other_summary),
+    **dict.fromkeys(("gam", "Gam", "rlm"), _none),
     "glm": _generalised,
     "coxph": _cox,
     "nls": _nonlinear,

@@ -16,6 +16,8 @@ def _linear(model: Any, leeway: Leeway | None = None) -> RValue | None:
     if len(slopes) > 1:
         return None
     estimates, terms = slopes[0], getattr(model, "feature_names_in_", None)
+    if _has_constant(model):
+        estimates, terms = estimates[1:], None if terms is None else terms[1:]
     if model.fit_intercept:
         estimates = np.append(model.intercept_, estimates)
         terms = None if terms is None else ["(Intercept)", *terms]
@@ -23,9 +25,17 @@ def _linear(model: Any, leeway: Leeway | None = None) -> RValue | None:
     return view("regression", {"coefficients": keyed(estimates, terms)}, learnt(model), leeways)
 
 
+def _has_constant(model: Any) -> bool:
+    """`PolynomialFeatures` puts a column of ones first, which the intercept leaves nothing to."""
+    sizes = np.abs(model.coef_).ravel()
+    deficient = model.fit_intercept and getattr(model, "rank_", len(sizes)) < len(sizes)
+    return bool(deficient and sizes[0] <= 1e-9 * sizes.max())
+
+
 def _iterative(model: Any, *, penalised: bool) -> RValue | None:
     """A penalised fit aims at another optimum than `glm`, so nearness to it proves nothing."""
-    return _linear(model, None if penalised else Leeway(relative=min(50 * model.tol, 5e-3)))
+    precision = float(np.clip(50 * model.tol, 1e-6, 5e-3))
+    return _linear(model, None if penalised else Leeway(relative=precision))
 
 
 def _logistic(model: Any) -> RValue | None:

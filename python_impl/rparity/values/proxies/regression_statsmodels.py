@@ -1,18 +1,19 @@
-"""Regressions fitted by statsmodels, and scipy's `linregress`."""
+"""Regressions fitted by statsmodels, lifelines' Cox model and scipy's `linregress`."""
 
 import contextlib
 import copy
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from rparity.values.model import RValue
+from rparity.values.model import Leeway, RValue
 from rparity.values.proxies import precision
 from rparity.values.proxies.view import keyed, matrix, view
 
-# A field with a value for each row is left out of larger fits.
-_MAX_ROWS = 100_000
+# Larger fits leave out what has a value for each row, or for each pair of terms.
+_MAX_ROWS, _MAX_TERMS = 100_000, 200
 Questions = dict[str, Callable[[Any], Any]]
 
 _LINEAR: Questions = {
@@ -38,15 +39,16 @@ _ALL: Questions = {
     "df.residual": lambda fit: fit.df_resid,
     "nobs": lambda fit: fit.nobs,
     "logLik": lambda fit: fit.llf,
-    "confint": lambda fit: matrix(fit.conf_int(), _terms(fit), None),
-    "vcov": lambda fit: matrix(fit.cov_params(), _terms(fit), _terms(fit)),
+    "conf.low": lambda fit: keyed(fit.conf_int()[:, 0], _terms(fit)),
+    "conf.high": lambda fit: keyed(fit.conf_int()[:, 1], _terms(fit)),
 }
 _TESTS: Questions = {
     "std.error": lambda fit: keyed(fit.bse, _terms(fit)),
     "statistic": lambda fit: keyed(fit.tvalues, _terms(fit)),
     "p.value": lambda fit: keyed(fit.pvalues, _terms(fit)),
 }
-_ROWS: Questions = {
+_BULKY: Questions = {
+    "vcov": lambda fit: matrix(fit.cov_params(), _terms(fit), _terms(fit)),
     "fitted.values": lambda fit: fit.predict(),
     "residuals": lambda fit: fit.resid_deviance if hasattr(fit, "family") else fit.resid,
 }
@@ -71,23 +73,34 @@ def _private(result: Any) -> Any:
     return fit
 
 
-def _fit(own: Questions, leeways: dict[str, Any] | None = None) -> Callable[[Any], RValue | None]:
-    def make(result: Any) -> RValue | None:
-        fit = _private(result)
-        if np.ndim(fit.params) != 1:
-            return None
-        questions = _TESTS | own | _ALL
-        if own and np.size(fit.model.endog) <= _MAX_ROWS:
-            questions |= _ROWS
-        answers = {}
-        for name, ask in questions.items():
-            with contextlib.suppress(Exception):  # A penalised fit, for one, has no errors.
-                answers[name] = ask(fit)
-        return view(
-            "regression", {"coefficients": keyed(fit.params, _terms(fit))}, answers, leeways
-        )
+def _fit(result: Any, own: Questions, leeways: dict[str, Leeway]) -> RValue | None:
+    fit = _private(result)
+    rows, terms = fit.model.exog.shape
+    if np.shape(fit.params) != (terms,):  # Several responses, or parameters that are no terms.
+        return None
+    questions = _TESTS | own | _ALL | (_BULKY if rows <= _MAX_ROWS and terms <= _MAX_TERMS else {})
+    answers = {}
+    for name, ask in questions.items():
+        with contextlib.suppress(Exception):  # A penalised fit, for one, has no errors.
+            answers[name] = ask(fit)
+    if leeways and "std.error" in answers:
+        # What is near zero is still no more precise than a share of its standard error.
+        unit = float(np.nan_to_num(np.min(fit.bse), posinf=0))
+        near = {x: leeways[x] for x in ("coefficients", "conf.low", "conf.high")}
+        leeways = leeways | {x: replace(y, absolute=y.relative * unit) for x, y in near.items()}
+    return view("regression", {"coefficients": keyed(fit.params, _terms(fit))}, answers, leeways)
 
-    return make
+
+def _generalised(fit: Any) -> RValue | None:
+    family, link = (type(x).__name__ for x in (fit.family, fit.family.link))
+    return _fit(fit, _GENERALISED, precision.of_glm(family, link))
+
+
+def _lifelines(fit: Any) -> RValue:
+    table = fit.summary
+    estimates, *tests = (keyed(table[x], table.index) for x in ("coef", "se(coef)", "z", "p"))
+    others = dict(zip(_TESTS, tests, strict=True)) | {"logLik": fit.log_likelihood_}
+    return view("regression", {"coefficients": estimates}, others, precision.OTHER_LINK)
 
 
 def _line(fit: Any) -> RValue:
@@ -103,11 +116,12 @@ def _line(fit: Any) -> RValue:
 
 
 PYTHON_CLASSES: dict[str, Callable[[Any], RValue | None]] = {
-    "statsmodels.RegressionResults": _fit(_LINEAR),
-    "statsmodels.GLMResults": _fit(_GENERALISED, precision.GLM),
-    "statsmodels.BinaryResults": _fit(_BINARY, precision.GLM),
-    "statsmodels.DiscreteResults": _fit(_DISCRETE, precision.GLM),
-    "statsmodels.PHRegResults": _fit({}, precision.COX),
-    "statsmodels.RLMResults": _fit({}),
+    "statsmodels.RegressionResults": lambda fit: _fit(fit, _LINEAR, {}),
+    "statsmodels.GLMResults": _generalised,
+    "statsmodels.LogitResults": lambda fit: _fit(fit, _BINARY, precision.CANONICAL),
+    "statsmodels.ProbitResults": lambda fit: _fit(fit, _BINARY, precision.OTHER_LINK),
+    "statsmodels.PoissonResults": lambda fit: _fit(fit, _DISCRETE, precision.CANONICAL),
+    "statsmodels.PHRegResults": lambda fit: _fit(fit, {}, precision.COX),
+    "lifelines.CoxPHFitter": _lifelines,
     "scipy.LinregressResult": _line,
 }

@@ -11,7 +11,7 @@ _REWRITES = [
     for pattern, replacement in (
         (r"\s+", ""),
         (r"\b(?:np|numpy|math)\.(?=\w+\()", ""),
-        (rf"{_NAME}\$", ""),  # lm(d$y ~ d$x)
+        (rf"{_NAME}\$(?=\w)", ""),  # lm(d$y ~ d$x)
         (r"""\b\w+\[['"](\w+)['"]\]""", r"\1"),
         (r"\[(?:T\.)?(-?\d+)\.0\]$", r"[\1]"),  # pandas may hold whole levels as floats.
         (r"(_\d+)\.0$", r"\1"),
@@ -26,7 +26,7 @@ _REWRITES = [
         (r"\^1$", ""),
         (r"(?<=.)(?:TRUE|True)$", ""),
         (r"(?<=.)False$", "FALSE"),
-        (r"_|(?<!\d)\.|\.(?!\d)", ""),
+        (r"[_&$%()]|(?<!\d)\.|\.(?!\d)|(?<=[a-zA-Z])-(?=[a-zA-Z])", ""),  # `read.csv` writes dots.
     )
 ]
 _QUOTED = re.compile(r"""\bQ\((['"])(.*?)\1\)|(`)(.*?)`""")
