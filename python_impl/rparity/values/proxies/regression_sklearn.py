@@ -8,20 +8,20 @@ import numpy as np
 from rparity.values.model import Leeway, RValue
 from rparity.values.proxies.view import keyed, learnt, view
 
-_ESTIMATES = ("coefficients", "coef_", "intercept_")
 
-
-def _linear(model: Any, leeway: Leeway | None = None) -> RValue | None:
-    slopes = np.atleast_2d(model.coef_)
-    if len(slopes) > 1:
+def _linear(model: Any, precision: float = 0.0) -> RValue | None:
+    slopes, *other_responses = np.atleast_2d(model.coef_)
+    if other_responses:
         return None
-    estimates, terms = slopes[0], getattr(model, "feature_names_in_", None)
+    estimates, terms = slopes, getattr(model, "feature_names_in_", None)
     if _has_constant(model):
         estimates, terms = estimates[1:], None if terms is None else terms[1:]
     if model.fit_intercept:
         estimates = np.append(model.intercept_, estimates)
         terms = None if terms is None else ["(Intercept)", *terms]
-    leeways = dict.fromkeys(_ESTIMATES, leeway) if leeway else None
+    # The intercept may be near zero. This allows it an error that gives no slope more room.
+    leeway = Leeway(relative=precision, absolute=precision * float(min(1, *np.abs(slopes))))
+    leeways = dict.fromkeys(("coefficients", "coef_", "intercept_") if precision else (), leeway)
     return view("regression", {"coefficients": keyed(estimates, terms)}, learnt(model), leeways)
 
 
@@ -34,8 +34,7 @@ def _has_constant(model: Any) -> bool:
 
 def _iterative(model: Any, *, penalised: bool) -> RValue | None:
     """A penalised fit aims at another optimum than `glm`, so nearness to it proves nothing."""
-    precision = float(np.clip(50 * model.tol, 1e-6, 5e-3))
-    return _linear(model, None if penalised else Leeway(relative=precision))
+    return _linear(model, 0 if penalised else float(np.clip(50 * model.tol, 1e-6, 5e-3)))
 
 
 def _logistic(model: Any) -> RValue | None:

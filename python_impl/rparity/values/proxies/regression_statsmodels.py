@@ -1,4 +1,4 @@
-"""Regressions fitted by statsmodels, lifelines' Cox model and scipy's `linregress`."""
+"""Regressions fitted by statsmodels."""
 
 import contextlib
 import copy
@@ -96,25 +96,6 @@ def _generalised(fit: Any) -> RValue | None:
     return _fit(fit, _GENERALISED, precision.of_glm(family, link))
 
 
-def _lifelines(fit: Any) -> RValue:
-    table = fit.summary
-    estimates, *tests = (keyed(table[x], table.index) for x in ("coef", "se(coef)", "z", "p"))
-    others = dict(zip(_TESTS, tests, strict=True)) | {"logLik": fit.log_likelihood_}
-    return view("regression", {"coefficients": estimates}, others, precision.OTHER_LINK)
-
-
-def _line(fit: Any) -> RValue:
-    own = {name: getattr(fit, name) for name in (*fit._fields, "intercept_stderr")}
-    others = {
-        "std.error": keyed([fit.intercept_stderr, fit.stderr], None),
-        "statistic": keyed([fit.intercept / fit.intercept_stderr, fit.slope / fit.stderr], None),
-        "r.squared": fit.rvalue**2,
-    }
-    return view(
-        "regression", {"coefficients": keyed([fit.intercept, fit.slope], None)}, others | own
-    )
-
-
 PYTHON_CLASSES: dict[str, Callable[[Any], RValue | None]] = {
     "statsmodels.RegressionResults": lambda fit: _fit(fit, _LINEAR, {}),
     "statsmodels.GLMResults": _generalised,
@@ -122,6 +103,4 @@ PYTHON_CLASSES: dict[str, Callable[[Any], RValue | None]] = {
     "statsmodels.ProbitResults": lambda fit: _fit(fit, _BINARY, precision.OTHER_LINK),
     "statsmodels.PoissonResults": lambda fit: _fit(fit, _DISCRETE, precision.CANONICAL),
     "statsmodels.PHRegResults": lambda fit: _fit(fit, {}, precision.COX),
-    "lifelines.CoxPHFitter": _lifelines,
-    "scipy.LinregressResult": _line,
 }
