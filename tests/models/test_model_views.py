@@ -142,15 +142,27 @@ RIGHT = [
 WRONG = [
     ("lm(y ~ x + z, d)", "LinearRegression(fit_intercept=False).fit(X, d.y)", "coefficients"),
     ("lm(y ~ x + z, d)", "Ridge(0.001).fit(X, d.y)", "coefficients"),
-    ("lm(y ~ x + z, d)", "LinearRegression().fit(X.set_axis(['z', 'x'], axis=1), d.y)", "coefficients"),
+    (
+        "lm(y ~ x + z, d)",
+        "LinearRegression().fit(X.set_axis(['z', 'x'], axis=1), d.y)",
+        "coefficients",
+    ),
     (f"summary({LM})", f"{OLS}.fit(cov_type='HC1')", "std.error"),
     (f"confint({LM}, level = 0.9)", f"{OLS}.fit().conf_int()", "conf.low"),
-    (f"lmtest::coeftest({LM}, car::hccm({LM}, type = 'hc1'))", f"{OLS}.fit(cov_type='HC1')", "p.value"),
+    (
+        f"lmtest::coeftest({LM}, car::hccm({LM}, type = 'hc1'))",
+        f"{OLS}.fit(cov_type='HC1')",
+        "p.value",
+    ),
     (LOGIT, "LogisticRegression().fit(X, d.hit)", "coefficients"),
     (LOGIT, "LogisticRegression(C=100, tol=1e-10).fit(X, d.hit)", "coefficients"),
     (LOGIT, "smf.logit('hit ~ x + z', d[1:]).fit(disp=0)", "coefficients"),
     (f"summary({PROBIT})", "smf.probit('hit ~ x + z', d).fit(disp=0)", "std.error"),
-    ("summary(glm(count ~ x, quasipoisson, d))", "smf.poisson('count ~ x', d).fit(disp=0)", "std.error"),
+    (
+        "summary(glm(count ~ x, quasipoisson, d))",
+        "smf.poisson('count ~ x', d).fit(disp=0)",
+        "std.error",
+    ),
     (COX, f"{PHREG}).fit()", "coefficients"),
     (f"anova({LM})", f"anova_lm({OLS}.fit(), typ=2)", "statistic"),
     (f"car::linearHypothesis({LM}, 'x = 0.5')", f"{OLS}.fit().f_test('x = 0')", "statistic"),
@@ -166,8 +178,12 @@ WRONG = [
     (KMEANS, "KMeans(3, n_init=5, random_state=0).fit(X / X.std())", "cluster"),
     ("hclust(dist(d[c('x', 'z')]), 'ward.D')", "linkage(X, 'ward')", "height"),
     ("hclust(dist(d[c('x', 'z')]))", "linkage(X[::-1], 'complete')", "merge"),
-    (f"optim(c(0, 0), function(p) {BOWL})", "optimize.minimize(lambda p: bowl(p + 0.01), [0, 0])", "par"),
-]  # fmt: skip
+    (
+        f"optim(c(0, 0), function(p) {BOWL})",
+        "optimize.minimize(lambda p: bowl(p + 0.01), [0, 0])",
+        "par",
+    ),
+]
 NLS = "nls(count ~ a * exp(b * x), d, list(a = 1, b = 0.1))"
 BANDS = [f"predict({LM}, d[1:3, ], interval = '{x}')" for x in ("confidence", "prediction")]
 

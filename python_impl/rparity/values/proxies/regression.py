@@ -13,8 +13,13 @@ _GLANCE = {"r.squared", "adj.r.squared", "sigma", "statistic", "p.value", "df", 
 _GLANCE |= {"BIC", "deviance", "df.residual", "nobs", "null.deviance", "df.null"}
 
 
+def _parts(fit: RValue) -> dict[str, RValue]:
+    """Unlike `fields`, this bears with a part that has no name."""
+    return dict(zip(fit.texts("names") or (), fit.data, strict=True))
+
+
 def _estimates(fit: RValue) -> dict[str, RValue]:
-    found = fit.fields()["coefficients"]
+    found = _parts(fit)["coefficients"]
     if len(found.shape) > 1:
         raise ValueError("several responses")
     return {"coefficients": keyed(numbers(found), found.labels())}
@@ -30,12 +35,12 @@ def _generalised(fit: RValue, shown: bool) -> RValue:
 
 
 def _family(fit: RValue) -> tuple[str, str]:
-    parts = fit.fields()["family"].fields()
+    parts = _parts(fit)["family"].fields()
     return parts["family"].data[0], parts["link"].data[0]
 
 
 def _deviances(fit: RValue) -> dict[str, Any]:
-    parts = fit.fields()
+    parts = _parts(fit)
     names = ["deviance", "null.deviance", "df.residual"]
     # Where the dispersion is estimated, R's AIC counts it and statsmodels' does not.
     if _family(fit)[0] in ("binomial", "poisson"):
@@ -44,7 +49,7 @@ def _deviances(fit: RValue) -> dict[str, Any]:
 
 
 def _linear_summary(summary: RValue, shown: bool) -> RValue:
-    parts = summary.fields()
+    parts = _parts(summary)
     others: dict[str, Any] = {"sigma": bare(parts["sigma"]), "df.residual": parts["df"].data[1]}
     if "fstatistic" in parts:
         others |= {name: bare(parts[name]) for name in ("r.squared", "adj.r.squared")}
@@ -53,12 +58,14 @@ def _linear_summary(summary: RValue, shown: bool) -> RValue:
 
 
 def _generalised_summary(summary: RValue, shown: bool) -> RValue:
-    table = coefficients.fields(summary.fields()["coefficients"])
+    table = coefficients.fields(_parts(summary)["coefficients"])
     return view("regression", table, _deviances(summary), precision.of_glm(*_family(summary)))
 
 
 def _other_summary(summary: RValue, shown: bool) -> RValue:
-    return view("regression", coefficients.fields(summary.fields()["coefficients"]))
+    parts = _parts(summary)
+    others = {"diagnostics": parts.get("diagnostics")}
+    return view("regression", coefficients.fields(parts["coefficients"]), others)
 
 
 def _cox(fit: RValue, shown: bool) -> RValue:
@@ -66,9 +73,10 @@ def _cox(fit: RValue, shown: bool) -> RValue:
 
 
 def _cox_summary(summary: RValue, shown: bool) -> RValue:
-    table = coefficients.fields(summary.fields()["coefficients"])
+    table = coefficients.fields(_parts(summary)["coefficients"])
     table["std.error"] = table.get("robust se") or table["std.error"]
-    return view("regression", {x: table[x] for x in coefficients.TABLE}, leeways=precision.COX)
+    others = {name: _parts(summary).get(name) for name in ("concordance", "logtest")}
+    return view("regression", {x: table[x] for x in coefficients.TABLE}, others, precision.COX)
 
 
 def _nonlinear(fit: RValue, shown: bool) -> RValue:
@@ -77,8 +85,8 @@ def _nonlinear(fit: RValue, shown: bool) -> RValue:
 
 
 def _nonlinear_summary(summary: RValue, shown: bool) -> RValue:
-    table = coefficients.fields(summary.fields()["coefficients"])
-    return view("regression", table, leeways=precision.NLS)
+    table = coefficients.fields(_parts(summary)["coefficients"])
+    return view("regression", table, {"sigma": bare(_parts(summary)["sigma"])}, precision.NLS)
 
 
 def _likelihood(value: RValue, shown: bool) -> RValue:
