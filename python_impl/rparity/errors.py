@@ -4,6 +4,8 @@ A message names an option as Python spells it, in backticks: `timeout=`, or `ref
 The command line puts its flag in that place.
 """
 
+from collections.abc import Iterable
+
 
 class RparityError(Exception):
     """rparity could not run or could not compare. The command line shows it without a traceback."""
@@ -35,6 +37,14 @@ class RSetupError(ScriptError):
 
 class RWarning(UserWarning):
     """A warning that an R function gave."""
+
+
+class MissingPackagesError(ScriptError):
+    """A script failed, and asks for R `packages` that are not installed."""
+
+    def __init__(self, message: str, line: int | None = None, packages: Iterable[str] = ()) -> None:
+        super().__init__(message, line)
+        self.packages = tuple(packages)
 
 
 class WorkerError(ScriptError):

@@ -99,7 +99,7 @@ def test_a_url_is_never_fetched(r, py, table, url):
         (py, IMPORTS + "x = np.loadtxt('{}', delimiter=',', skiprows=1).sum()"),
     ]:
         assert run(code.format(url), data=table)["x"] == 21
-        with pytest.raises(ScriptError, match="--data"):
+        with pytest.raises(ScriptError, match="data="):
             run(code.format(url))
 
 
@@ -133,7 +133,7 @@ def sums(request, r, py):
 def test_without_data_the_file_beside_the_script_is_read(sums, write):
     write("ads.csv", "a\n7\n")
     assert sums("ads.csv", "D:/course/ADS.csv") == [7, 7]
-    with pytest.raises(ScriptError, match=r"other\.csv.*--data"):
+    with pytest.raises(ScriptError, match=r"other\.csv.*data="):
         sums("other.csv")
 
 
@@ -162,7 +162,7 @@ def test_a_second_table_beside_the_script_stays(sums, write, table):
 
 @pytest.mark.parametrize("names", [("train.csv", "test.csv"), ("other.csv", "given.csv")])
 def test_one_table_never_stands_in_for_two(sums, table, names):
-    with pytest.raises(ScriptError, match=r"--data (test|other)\.csv=FILE"):
+    with pytest.raises(ScriptError, match=r"data=\{'(test|other)\.csv': 'FILE'"):
         sums(*names, data=table)
 
 
@@ -189,14 +189,14 @@ def test_the_scripts_folder_can_be_listed(r, py, write):
     assert (run["x"], run["y"]) == (7, "ads.csv")
 
 
-def test_another_working_folder_is_searched_but_not_entered(r, py, write):
+def test_another_working_folder_is_entered_in_the_mirror(r, py, write):
     inner = write("inner/ads.csv", "a\n7\n").parent
     for run in (
         r(f"setwd('{inner}'); x = read.csv('ads.csv')$a; write.csv(x, 'out.csv')"),
         py(f"{IMPORTS}os.chdir('{inner}')\nx = pd.read_csv('ads.csv').a[0]\nopen('out.csv', 'w')"),
     ):
         assert run["x"] == 7
-        assert "was skipped" in run.adapted[0]
+        assert "scratch copies of inner/out.csv" in run.adapted[0]
     assert [path.name for path in inner.iterdir()] == ["ads.csv"]
 
 
@@ -254,7 +254,7 @@ def test_relative_changes_never_touch_the_users_files(r, py, write, tmp_path, mo
 
 
 def test_redirected_writes_are_reported(r, py):
-    note = "it changed only scratch copies of a.txt, b.txt"
+    note = "it changed only scratch copies of a.txt, x/b.txt"
     assert r("cat(1, file = 'a.txt'); cat(1, file = 'x/b.txt')").adapted == [f"lesson.R: {note}"]
     assert py("open('a.txt', 'w'); open('x/b.txt', 'w')").adapted == [f"port.py: {note}"]
 

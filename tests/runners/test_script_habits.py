@@ -21,7 +21,7 @@ def notebook(*cells):
     [
         ("rm(list = ls(all.names = TRUE)); gc(); cat('\\014')", None),
         ("setwd('C:/Users/me/Machine Learning A-Z')", "setwd() was skipped"),
-        ("setwd(dirname(rstudioapi::getActiveDocumentContext()$path))", "setwd() was skipped"),
+        ("setwd(dirname(rstudioapi::getActiveDocumentContext()$path))", "RStudio"),
         ("p <- rstudioapi::getActiveDocumentContext(); setwd(dirname(p$path))", "RStudio"),
         ("setwd(choose.dir())", "setwd() was skipped"),
         ("install.packages('caTools')", "install was skipped"),
@@ -135,7 +135,7 @@ def test_a_guessed_encoding_is_reported(r):
      "file.choose()", "browser()", "try(readline())"],
 )  # fmt: skip
 def test_an_r_prompt_is_a_clear_error(r, prompt):
-    with pytest.raises(ScriptError, match=r"line 2: .* asks for input.*--set"):
+    with pytest.raises(ScriptError, match=r"line 2: .* asks for input.*set"):
         r(f"x = 1\nN = {prompt}")
     assert r(f"N = {prompt}\nx = eval(parse(text = 'N'))", set={"N": 5})["x"] == 5
 
@@ -144,7 +144,7 @@ def test_an_r_prompt_is_a_clear_error(r, prompt):
     "prompt", ["int(input('N? '))", "sys.stdin.readline()", "[*sys.stdin]", "breakpoint()"]
 )
 def test_a_python_prompt_is_a_clear_error(py, prompt):
-    with pytest.raises(ScriptError, match=r"line 2: .* asks for input.*--set"):
+    with pytest.raises(ScriptError, match=r"line 2: .* asks for input.*set"):
         py(f"import sys\nN = {prompt}")
     assert py(f"N = {prompt}", set={"N": 5})["N"] == 5
 

@@ -85,7 +85,7 @@ def host(code, *args, **options):
                        ("port.py", "while True: pass")],
 )  # fmt: skip
 def test_a_hang_is_stopped_at_the_timeout(write, temporary, name, code):
-    with pytest.raises(ScriptTimeoutError, match=rf"{name} timed out after 0\.3 s.*--timeout"):
+    with pytest.raises(ScriptTimeoutError, match=rf"{name} timed out after 0\.3 s.*`timeout=`"):
         script_of(write(name, code)).run(timeout=0.3)
     assert_nothing_left(temporary)
     assert script_of(write(name, "x = 1")).run()["x"] == 1

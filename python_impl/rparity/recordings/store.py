@@ -5,7 +5,13 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from rparity.errors import InputError, RecordingError, ScriptError, WorkerError
+from rparity.errors import (
+    InputError,
+    MissingPackagesError,
+    RecordingError,
+    ScriptError,
+    WorkerError,
+)
 from rparity.recordings import document, results
 from rparity.recordings.inputs import Surroundings, key_of
 from rparity.recordings.places import Places
@@ -16,7 +22,6 @@ from rparity.runners.r.script import RScript
 from rparity.runners.run import Run
 
 _FILE_NAME = re.compile(r".*-[0-9a-f]{16}(?:-[0-9a-f]{8})?\.json")
-_MISSING_PACKAGE = re.compile("there is no package called|packages are not installed")
 _MOST_COMPARED = 20
 
 
@@ -62,7 +67,7 @@ class Recording:
             return self.script.run_live(self.options)
         except (ScriptError, InputError) as error:
             # These tell of this machine and not of the script, and must not replace a good result.
-            if isinstance(error, WorkerError) or _MISSING_PACKAGE.search(str(error)):
+            if isinstance(error, WorkerError | MissingPackagesError):
                 raise
             return error
 

@@ -1,5 +1,6 @@
 """How rparity compiles a function."""
 
+import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -45,8 +46,13 @@ def _compiled(function: _Function, **options: object) -> _Function:
     # numba renews a kernel when its own file changes, but not when one that it calls does.
     # It stores the code under this name, so any change here leaves all the old code unused.
     function.__qualname__ += f"_{_SOURCES:08x}"
+    # In a worker, numba's own cache lasts for only one run.
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = os.environ.get("RPARITY_KERNEL_CACHE", usual)
     try:
         compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # numba found no folder that it may write to
         compiled = numba.njit(**options)(function)
+    finally:
+        numba.config.CACHE_DIR = usual
     return cast(_Function, compiled)

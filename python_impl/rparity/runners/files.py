@@ -1,75 +1,70 @@
 """Where a script's reads and writes go. Both workers ask here.
 
-The script runs in an empty mirror of its own folder. What it writes lands in the mirror. What it
-reads comes from the mirror, from the data that the user gave, or from beside the real script.
+The script runs in a mirror of its folder, which serves all code through the file system. This adds
+what a folder cannot: the user's tables, paths from another machine, and writes to absolute paths.
 """
 
 import os
 import re
-import shutil
-from difflib import SequenceMatcher
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
-_TABLE_SUFFIX = r"\.(?:csv|tsv|tab|dat|data|xlsx?)(?:\.gz)?"
-_TABLE_PATH = re.compile(_TABLE_SUFFIX + r"(?:\?.*)?$", re.IGNORECASE)
-_TABLE_IN_CODE = re.compile(r"""([^"'/\\\n]{1,255}""" + _TABLE_SUFFIX + """)["'?]""")
-_WRITES = re.compile(r"""(?!.*(?:read|load)).*(?:write|to_csv|to_excel|save|["'][wa]["'])""")
+from rparity.runners import caches, guard
+from rparity.runners.given import TABLE_PATH, Given, Read, base_name, choose, tables_named
+from rparity.runners.mirror import Mirror, is_within
 
+__all__ = ["Files", "Given", "Read", "base_name", "tables_named"]
 
-class Given(NamedTuple):
-    """A table from the user. `path` is None when it is held in memory."""
-
-    name: str
-    path: str | None
-
-
-class Read(NamedTuple):
-    """A file that a script read. `given` is its place among the user's tables, if it is one."""
-
-    asked: str
-    path: str | None
-    given: int | None
-    shape: tuple[int, ...] | None = None
-
-
-def base_name(path: str) -> str:
-    return path.replace("\\", "/").rpartition("/")[2].partition("?")[0]
+_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
+_CLIMBS = re.compile(r"\b(?:parents?|pardir|dirname|here)\b")
+_CACHE = re.compile(r"(?:^|/)(?:\.[^./][^/]*|__pycache__|(?:site|dist)-packages)/")
+_MOST_SHARED = 10_000
 
 
 @lru_cache(256)
-def tables_named(code: str) -> frozenset[str]:
-    """The file names of the tables that the code seems to read, in lower case."""
-    lines = (line.partition("#")[0] for line in code.lower().splitlines())
-    names = (
-        name for line in lines if not _WRITES.match(line) for name in _TABLE_IN_CODE.findall(line)
-    )
-    return frozenset(names)
+def words_in(code: str) -> frozenset[str]:
+    """What may be the name of a file or folder in the code's strings, or in its commands."""
+    parts = [x for text in _STRING.findall(code) for x in re.split(r"""[/\\"']""", text)]
+    words = {*parts, *(x for part in parts for x in re.split(r"[\s<>|;=&]", part))}
+    return frozenset({x for x in words if len(x) < 100} | {".." * bool(_CLIMBS.search(code))})
 
 
 class Files:
     def __init__(self, request: dict[str, Any], folder: str) -> None:
+        self.request = request
         self.given: list[Given] = request["given"]
-        self.named: frozenset[str] = request["named"]
         self.beside: str = os.path.dirname(request["path"])
-        self.rehearsal: bool = request["rehearsal"]
         self.temporary = folder
         self.scratch = folder + "/mirror"
         self.work = self.scratch + self.beside
-        self.folders: list[str] = [self.beside, request["cwd"]]
-        self.reads: dict[str, Read] = {}
-        self._changed: dict[str, None] = {}  # What the script would have changed, had it run alone.
-        self._written_outside: set[str] = set()
-        self._removed: tuple[str, ...] = ()
-        self._listed: set[str] = set()
+        self.mirror: Mirror | None = None  # A plain R script only reads, and so needs none.
+        self._free: list[str] = []  # Paths that are no files of the user's.
+        # Made-up data and second runs stay out even of the places that the user has opened.
+        self._shared: tuple[str, ...] = () if request["rehearsal"] else request["allow_write"]
+        self._reads: dict[str, Read] = {}
+        self._written_shared: set[str] = set()
+        self._absolute: set[str] = set()  # What the script changed under its absolute path.
+        self._started = 0
 
     def enter(self) -> None:
-        os.makedirs(self.work, exist_ok=True)
+        request, worker_folder = self.request, os.path.dirname(self.temporary)
+        words = request["words"] | {os.path.basename(request["path"])}
+        self.mirror = mirror = Mirror(self.scratch, words, self._shared, guarded=request["guarded"])
+        mirror.stand_ins = {x.name.lower(): x.path for x in self.given if x.path}
+        self._free = caches.open_to_all(worker_folder)
+        self._started = os.stat(self.temporary).st_mtime_ns
+        mirror.open_home(self.beside, self._named_elsewhere(words))
         os.chdir(self.work)
+        os.environ["PWD"] = self.work
+        if request["guarded"]:
+            guard.restrict([*self._free, *request["allow_write"]])
 
-    def change_folder(self, path: str) -> None:
-        """The working folder stays, but later reads look in the other one first."""
-        self.folders.insert(0, os.path.join(self.folders[0], self._as_real(path)))
+    def _named_elsewhere(self, words: frozenset[str]) -> dict[str, str]:
+        """What the script names, among the user's tables and in the user's working folder."""
+        paths = {x: os.path.join(self.request["cwd"], x) for x in words - {"", ".", ".."}}
+        found = {name: path for name, path in paths.items() if os.path.exists(path)}
+        return found | {x.name: x.path for x in self.given if x.path and x.name in words}
 
     def real(self, path: str) -> str:
         return path.removeprefix(self.scratch)
@@ -77,110 +72,117 @@ class Files:
     def is_outside(self, path: str) -> bool:
         return path.startswith("/") and not f"{path}/".startswith(f"{self.scratch}/")
 
-    def mirrored(self, asked: str) -> str:
-        path = os.path.normpath(os.path.join(self.work, asked))
-        return self.scratch + path if self.is_outside(path) else path
+    def absolute(self, asked: str) -> str:
+        """The path that `asked` would mean, had the script run alone."""
+        here = self.real(os.getcwd()) if self.mirror and asked[:1] != "/" else self.beside
+        return os.path.normpath(os.path.join(here or "/", self.real(asked) or "/"))
+
+    def _mirror_of(self, path: str) -> Mirror | None:
+        """The mirror, unless the path is used as it is."""
+        lives_in_shm = path.startswith("/dev/shm/") and self.beside.startswith("/dev/shm/")
+        free = is_within(path, [*self._free, "/proc", "/sys"]) and not lives_in_shm
+        return None if free or is_within(path, self._shared) else self.mirror
 
     def memory_path(self, given: int) -> str:
         """Where a table held in memory is written, for a reader that needs a file."""
         return os.path.join(self.temporary, f"table-{given}.csv")
 
+    def advice(self, asked: str) -> str:
+        option = f"data={ {base_name(asked): 'FILE'} }" if self.given else "data="
+        return f"Give the file with `{option}`."
+
+    # What the run did.
+
+    @property
+    def reads(self) -> dict[str, Read]:
+        """Each file of the user's that the script read, by whatever means."""
+        reads, seen = dict(self._reads), {read.path for read in self._reads.values()}
+        for path, source in self.mirror.opened_files() if self.mirror else ():
+            if source not in seen and source != self.request["path"]:
+                reads[path] = Read(os.path.relpath(path, self.beside), source, self._by_name(path))
+        return reads
+
     def written(self) -> dict[str, str]:
         """Each file that the script made or changed: its name for a user, and where it is now."""
-        found = {path: path for path in self._written_outside if os.path.isfile(path)}
-        for folder, _, names in os.walk(self.scratch):
-            for path in (os.path.join(folder, name) for name in names):
-                found[os.path.relpath(path, self.work)] = path
-        return {x: path for x, path in sorted(found.items()) if not x.startswith(self.temporary)}
+        found = {x: self.scratch + x for x in self.mirror.changed_files()} if self.mirror else {}
+        for folder in self._shared if self.mirror else ():
+            paths = (os.path.join(x, name) for x, _, names in os.walk(folder) for name in names)
+            for path in [folder, *islice(paths, _MOST_SHARED), *self._written_shared]:
+                ours = is_within(path, self._free)
+                if not ours and os.path.isfile(path) and os.stat(path).st_ctime_ns >= self._started:
+                    found[path] = path
+        return {
+            self._name(path): place
+            for path, place in sorted(found.items())
+            if not _CACHE.search(os.path.relpath(path, self.beside))
+        }
+
+    def _name(self, path: str) -> str:
+        return path if path in self._absolute else os.path.relpath(path, self.beside)
 
     def notes(self) -> list[str]:
-        names = [*self._changed]
+        if not self.mirror:
+            return []
+        names = [name for name, path in self.written().items() if not self.is_outside(path)]
+        names += [self._name(path) for path in self.mirror.removed()]
         listed = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
-        return [f"it changed only scratch copies of {listed}"] if names else []
+        notes = [f"it changed only scratch copies of {listed}"] if names else []
+        return notes if self.request["guarded"] else [*notes, guard.UNGUARDED]
 
-    def advice(self, asked: str) -> str:
-        flag = f"--data {base_name(asked)}=FILE" if self.given else "--data"
-        return f"Give the file with {flag} (data= in Python)."
+    # Reading.
+
+    def current(self, asked: str) -> str:
+        """`asked`, or its place in the mirror if the script has changed or removed it."""
+        path = self.absolute(asked)
+        mirror = self._mirror_of(path)
+        differs = mirror and (mirror.is_changed(path) or mirror.is_removed(path))
+        return self.scratch + path if differs else asked
 
     def find(self, asked: str, *, table: bool = False) -> Read | None:
         """What stands in for `asked`. `table` says that a table reader is asking."""
-        if own := self._own(asked):
+        path = self.absolute(asked)
+        if own := self._own(path):
             return Read(asked, own, None)
-        if self._is_removed(asked):
+        if self.mirror and self.mirror.is_removed(path):
             return None
-        if asked in self.reads:
-            return self.reads[asked]
+        if path in self._reads:
+            return self._reads[path]
         if (place := self._by_name(asked)) is None:
             name, nearby = base_name(asked).lower(), self._nearby(asked)
-            is_table = table or _TABLE_PATH.search(asked) or (not nearby and name.endswith(".txt"))
-            if not is_table or (place := self._choose(name, nearby)) is None:
+            if table or TABLE_PATH.search(asked) or (not nearby and name.endswith(".txt")):
+                named = self.request["named"]
+                place = choose(name, nearby, self.given, named, self._reads.values())
+            if place is None:
                 return Read(asked, nearby, None) if nearby else None
         return Read(asked, self.given[place].path, place)
 
+    def probe(self, asked: str) -> Read | None:
+        """`find`, for a script that asks whether a file exists: `out/a.csv` is not `a.csv`."""
+        read, path = self.find(asked), self.absolute(asked)
+        below = os.path.relpath(path, self.beside)
+        if read and read.given is None and re.fullmatch(r"(?!\.\./)[^~:\\]+/[^/]+", below):
+            return read if (read.path or "").endswith(below) else None
+        return read
+
     def to_read(self, asked: str, *, table: bool = False) -> Read | None:
         """`find`, for a file that is really read."""
-        read = self.find(asked, table=table)
-        handed_on = any(asked == earlier.path != earlier.asked for earlier in self.reads.values())
-        if read and not handed_on and not (read.path and self._own(asked)):
-            self.reads[asked] = read
+        read, path = self.find(asked, table=table), self.absolute(asked)
+        handed_on = any(asked == x.path != x.asked for x in self._reads.values())
+        if read and not handed_on and not (read.path and self._own(path)):
+            self._reads[path] = read
         return read
 
     def note_shape(self, asked: str, shape: tuple[int, ...]) -> None:
-        if asked in self.reads and not self._own(asked):
-            self.reads[asked] = self.reads[asked]._replace(shape=shape)
+        if (path := self.absolute(asked)) in self._reads and not self._own(path):
+            self._reads[path] = self._reads[path]._replace(shape=shape)
 
-    def to_write(self, asked: str, *, keep: bool = False) -> str:
-        """Where to write `asked`. With `keep`, it starts as a copy of the user's file."""
-        folder = os.path.dirname(os.path.normpath(asked))
-        listed = any(f"{folder}/".startswith(f"{other}/") for other in self._listed)
-        allowed = not self.rehearsal or asked.startswith(f"{self.temporary}/")
-        if self.is_outside(asked) and os.path.isdir(folder) and allowed and not listed:
-            self._written_outside.add(asked)
-            return asked
-        path = self.mirrored(asked)
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        if keep and not os.path.lexists(path) and not self._is_removed(asked):
-            place = self._by_name(asked)
-            found = self._nearby(asked) if place is None else self.given[place].path
-            read = self.reads.get(asked, Read(asked, found, place))
-            if read.path:
-                shutil.copyfile(read.path, path)
-                self.reads[asked] = read
-            self.real_folder(asked)
-        self._changed[base_name(path)] = None
-        return path
-
-    def to_remove(self, asked: str) -> str:
-        """The copy to delete or rename. From now on, the user's file seems to be gone."""
-        path = self.to_write(asked, keep=True)
-        self._removed += (f"{path}/",)
-        return path
-
-    def real_folder(self, asked: str) -> str | None:
-        """The user's folder of that name, which the mirror now has too."""
-        for folder in () if self._is_removed(asked) else self.folders:
-            if os.path.isdir(found := os.path.normpath(os.path.join(folder, self._as_real(asked)))):
-                os.makedirs(self.mirrored(asked), exist_ok=True)
-                return found
-        return None
-
-    def to_list(self, asked: str) -> str | None:
-        """`real_folder`, for a listing. Paths into it are as harmless as the relative ones."""
-        found = None if self.is_outside(asked) else self.real_folder(asked)
-        self._listed.update([found] if found else [])
-        return found
-
-    def _as_real(self, asked: str) -> str:
-        return os.path.expanduser(self.real(asked).replace("\\", "/"))
-
-    def _is_removed(self, asked: str) -> bool:
-        return bool(self._removed) and f"{self.mirrored(asked)}/".startswith(self._removed)
-
-    def _own(self, asked: str) -> str | None:
+    def _own(self, path: str) -> str | None:
         """The file, if the script itself made it."""
-        temporary = self.is_outside(asked) and asked.startswith(f"{self.temporary}/")
-        path = asked if temporary or asked in self._written_outside else self.mirrored(asked)
-        return path if os.path.isfile(path) else None
+        if mirror := self._mirror_of(path):
+            found = self.scratch + path if mirror.is_changed(path) else None
+        else:
+            found = path if path in self._written_shared or is_within(path, self._free) else None
+        return found if found and os.path.isfile(found) else None
 
     def _by_name(self, asked: str) -> int | None:
         name = base_name(asked).lower()
@@ -189,44 +191,70 @@ class Files:
                 return place
         return None
 
-    def _choose(self, name: str, nearby: str | None) -> int | None:
-        """Which of the user's tables stands in for a file whose name matches none of them."""
-        taken = {
-            base_name(x.asked).lower(): x.given for x in self.reads.values() if x.given is not None
-        }
-        if name in taken:
-            return taken[name]
-        for place, given in enumerate(self.given):
-            if place in taken.values() or given.name.lower() in self.named:
-                continue
-            # Among several tables, one that exists is replaced only by one with its header.
-            if not nearby or self.named <= {name}:
-                return place
-            if given.path and _first_line(given.path) == _first_line(nearby):
-                return place
-        known = {given.name.lower(): place for place, given in enumerate(self.given)} | taken
-        alike = (place for other, place in known.items() if _is_respelt(name, other))
-        return None if nearby else next(alike, None)
-
     def _nearby(self, asked: str) -> str | None:
         """The real file: where the script says, or else beside it in any letter case."""
-        path = self._as_real(asked)
-        for folder in self.folders:
-            if os.path.isfile(found := os.path.join(folder, path)):
-                return os.path.normpath(found)
+        path = os.path.expanduser(self.real(asked).replace("\\", "/"))
+        others = (os.path.join(folder, path) for folder in (self.beside, self.request["cwd"]))
+        if found := next(filter(os.path.isfile, (self.absolute(path), *others)), None):
+            return os.path.normpath(found)
         name = base_name(asked).lower()
         matches = [entry for entry in os.listdir(self.beside) if entry.lower() == name]
         if len(matches) == 1 and os.path.isfile(found := os.path.join(self.beside, matches[0])):
             return found
         return None
 
+    def to_list(self, asked: str, *, deep: bool = False) -> str:
+        """The folder to list. `deep` is for a walk, which would not follow links."""
+        path = self.absolute(asked)
+        mirror = self._mirror_of(path)
+        if not mirror or (self.is_outside(asked) and path not in mirror.folders):
+            return self.current(asked)
+        mirror.open(path, deep=deep)
+        return self.scratch + path if self.is_outside(asked) else asked
 
-def _is_respelt(name: str, other: str) -> bool:
-    """`Optimisation` and `Optimization` name one table; `week1` and `week2` name two."""
-    same_digits = re.findall(r"\d", name) == re.findall(r"\d", other)
-    return same_digits and SequenceMatcher(None, name, other).ratio() > 0.95
+    def to_enter(self, asked: str) -> str | None:
+        """The working folder that `asked` means, if there is one."""
+        path = self.absolute(os.path.expanduser(asked.replace("\\", "/")))
+        mirror = self._mirror_of(path)
+        if not os.path.isdir(place := mirror.reach(path) if mirror else path):
+            return None
+        if mirror:
+            mirror.open_home(path, {})
+        return place
 
+    # Writing.
 
-def _first_line(path: str) -> bytes:
-    with open(path, "rb") as file:
-        return file.readline(2**16).strip()
+    def to_write(self, asked: str, *, keep: bool = False) -> str:
+        """Where to write `asked`. With `keep`, it starts as what a read of it would get."""
+        path = self.absolute(asked)
+        if not (mirror := self._to_change(asked)):
+            self._written_shared.add(path)
+            return asked
+        place = mirror.writable(path, keep=keep)
+        if keep and not mirror.is_changed(path) and not mirror.is_removed(path):
+            source = mirror.placed[path].source if os.path.isfile(place) else None
+            read = self._reads.get(path, Read(asked, source, self._by_name(asked)))
+            if read.path:
+                self._reads[path] = read
+                if read.path != source:
+                    mirror.copy(path, read.path)
+        return place
+
+    def to_connect(self, asked: str) -> str:
+        """For R's connection without a mode, which the script may read or write."""
+        read = self.to_read(asked)
+        if read and not self.mirror:
+            return read.path or asked
+        return self.to_write(asked, keep=True)
+
+    def to_remove(self, asked: str) -> str:
+        """The copy to delete or rename."""
+        mirror = self._to_change(asked)
+        return mirror.reach(self.absolute(asked)) if mirror else asked
+
+    def _to_change(self, asked: str) -> Mirror | None:
+        if not self.mirror:
+            raise PermissionError(f"cannot change {asked} by a function that is chosen at run time")
+        if self.is_outside(asked):
+            self._absolute.add(os.path.normpath(asked))
+        return self._mirror_of(self.absolute(asked))

@@ -12,6 +12,7 @@ from rparity.runners.chance import Chance
 from rparity.runners.files import Given
 
 Lines = tuple[int | None, int | None]
+Paths = str | os.PathLike[str] | Collection[str | os.PathLike[str]]
 SAMPLE_KINDS = ("Rejection", "Rounding")
 
 
@@ -58,6 +59,8 @@ class Options:
     watch: Watch | None = None
     # The data is made up, so even a write to an absolute path must not be real.
     rehearsal: bool = False
+    # Files and folders in which the script's writes are real.
+    allow_write: Paths = ()
 
     def __post_init__(self) -> None:
         seed, timeout = self.seed, self.timeout
@@ -71,6 +74,17 @@ class Options:
             raise InputError(f"The timeout must be a positive number of seconds, not {timeout!r}.")
         if not (isinstance(self.set, Mapping) and all(isinstance(x, str) for x in self.set)):
             raise InputError(f"set= must map variable names to values, not {self.set!r}.")
+
+    def writable(self) -> tuple[str, ...]:
+        given = self.allow_write or ()
+        paths: list[Any] = [*given] if isinstance(given, list | tuple | set) else [given]
+        for path in paths:
+            if not (_is_path(path) and os.path.exists(os.path.expanduser(path))):
+                raise InputError(
+                    f"`allow_write=` takes files and folders that exist, not {path!r}. "
+                    "For a new file, name its folder."
+                )
+        return tuple(os.path.abspath(os.path.expanduser(path)) for path in paths)
 
     def tables(self) -> list[tuple[Given, Any]]:
         """Each table with its value, which is None for a file."""

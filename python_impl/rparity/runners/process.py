@@ -17,6 +17,7 @@ from typing import Any
 
 from rparity.errors import ScriptTimeoutError, WorkerError
 from rparity.limits import MAX_OUTPUT_BYTES
+from rparity.runners import caches, guard
 from rparity.runners.messages import describe_exit, receive, send
 
 _KEPT_OUTPUT = 4000
@@ -35,12 +36,14 @@ class Worker:
         self.loaded: dict[Hashable, Any] = {}
         self.greeting: Any = None
         self.tail = b""
+        self._refusals: list[str] = []
         self._environment_at_start = dict(os.environ)
+        own_places = caches.environment(self.folder) | {"TMPDIR": self.folder}
         # Its own session keeps Ctrl-C away from it, and lets one signal end all that it started.
         try:
             self._process = subprocess.Popen(
                 [*command, *map(str, theirs)],
-                env={**os.environ, **environment, "TMPDIR": self.folder},
+                env={**os.environ, **environment, **own_places},
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=their_output,
@@ -73,10 +76,15 @@ class Worker:
 
     def ask(self, request: dict[str, Any], timeout: float) -> Any:
         self.greet()
-        self.tail = b""
+        self.tail, self._refusals = b"", []
         reply = self._exchange(pickle.dumps(request), timeout)
         if isinstance(reply, int):
             raise self._died(reply)
+        # A script may go on after its child program was refused, with results that then mislead.
+        for line in self._refusals:
+            path = guard.refused_path(line, os.path.dirname(request.get("path", "")))
+            if path and "/.cache/" not in path and request.get("guarded"):
+                raise WorkerError(f"was refused a write ({line[:200]}). {guard.advice(path)}")
         return reply
 
     def _exchange(self, request: bytes | None, timeout: float) -> Any:
@@ -102,7 +110,7 @@ class Worker:
             ready = dict(self._poll.poll(min(left, 0.2) * 1000))
             if self._output in ready:
                 chunk = os.read(self._output, 2**16)
-                self.tail = (self.tail + chunk)[-_KEPT_OUTPUT:]
+                self._note_output(chunk)
                 printed += len(chunk)
                 if not chunk:
                     self._poll.unregister(self._output)
@@ -114,9 +122,15 @@ class Worker:
             if _cancelled() or (not ready and not self.alive):
                 raise EOFError
         raise ScriptTimeoutError(
-            f"timed out after {timeout:g} s and was stopped. "
-            "If it needs longer, raise --timeout (timeout= in Python)."
+            f"timed out after {timeout:g} s and was stopped. If it needs longer, raise `timeout=`."
         )
+
+    def _note_output(self, chunk: bytes) -> None:
+        # A program may print one line in several pieces.
+        lines = self.tail.rpartition(b"\n")[2] + chunk
+        self.tail = (self.tail + chunk)[-_KEPT_OUTPUT:]
+        if b"Permission denied" in lines and len(self._refusals) < 100:
+            self._refusals += guard.refusals(lines.decode(errors="replace"))
 
     def _died(self, status: int) -> WorkerError:
         last_lines = self.tail.decode(errors="replace").strip().splitlines()[-3:]

@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 from rparity.errors import InputError, ScriptError, WorkerError
 from rparity.limits import DEFAULT_TIMEOUT
+from rparity.runners import guard
 from rparity.runners.chance import Chance
-from rparity.runners.files import base_name, tables_named
-from rparity.runners.options import Lines, Options
+from rparity.runners.files import words_in
+from rparity.runners.given import base_name, tables_named
+from rparity.runners.options import Lines, Options, Paths
 from rparity.runners.outline import Outline, Site, Statement
 from rparity.runners.roles import find_roles
 from rparity.runners.run import Run
@@ -62,15 +64,18 @@ class Script(ABC):
         timeout: float = DEFAULT_TIMEOUT,
         lines: Lines = (None, None),
         skip: Collection[int] = (),
+        allow_write: Paths = (),
     ) -> Run:
         """Run the script, unedited, and return its variables.
 
         `data` is what it gets when it reads its table: a path, a DataFrame or an array; for
         several files, a list of paths or a mapping from file name to table. `set` replaces its
         top-level assignments. `lines` are the first and last line of the part that counts, and
-        `skip` names lines whose top-level statements do not run.
+        `skip` names lines whose top-level statements do not run. What the script writes goes to a
+        scratch folder, except within the paths of `allow_write`.
         """
         options = Options(data, set or {}, seed, sample_kind, timeout, lines, skip)
+        options = replace(options, allow_write=allow_write)
         return self.run_with(replace(options, follows=Chance()))  # There is no R to wait for.
 
     def run_with(self, options: Options) -> Run:
@@ -79,6 +84,10 @@ class Script(ABC):
             return self._execute(source, options)
         except WorkerError as error:
             raise type(error)(f"{source.name} {error}") from None
+        except ScriptError as error:
+            if advice := guard.explanation(str(error), str(self.path.parent)):
+                raise WorkerError(f"{error}\n{advice}", error.line) from None
+            raise
 
     @abstractmethod
     def outline(self) -> Outline: ...
@@ -98,6 +107,9 @@ class Script(ABC):
             "cwd": os.getcwd(),
             "given": given,
             "named": named,
+            "words": words_in(source.code),
+            "allow_write": options.writable(),
+            "guarded": guard.is_available(),
         }
         request["rehearsal"] = options.rehearsal or options.watch is not None
         return request, [None if given.path else as_table(table) for given, table in tables]
@@ -110,10 +122,10 @@ class Script(ABC):
         for place, (given, _) in enumerate(options.tables()):
             if place not in used:
                 others = [base_name(read.asked) for read in run.reads if read.shape]
-                fix = f"Say which file it replaces: --data {others[0]}=FILE" if others else ""
+                fix = others and f"Say which file it replaces: `data={ {others[0]: 'FILE'} }`"
                 raise ScriptError(
                     f"{run.source.name} never read {given.name or 'the table'}, so its results do "
-                    f"not come from that data. {fix or 'Leave out --data (data= in Python)'}."
+                    f"not come from that data. {fix or 'Leave out `data=`'}."
                 )
         run.adapted += [f"{run.source.name}: {note}" for note in run.source.notes]
         run.outline = Outline(outline.statements, (*outline.sites, *more)) if more else outline

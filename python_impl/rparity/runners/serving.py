@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from rparity.limits import max_memory_bytes
+from rparity.runners import caches
 from rparity.runners.messages import receive, send
 
 Request = dict[str, Any]
@@ -63,7 +64,8 @@ class Server:
         if not child:
             try:
                 self.channel.close()
-                _update_environment(request["environment"] | {"TMPDIR": folder})
+                own = {"TMPDIR": folder, "PYTHONDONTWRITEBYTECODE": "1"}
+                _update_environment(request["environment"] | own)
                 tempfile.tempdir = folder
                 end_fork(folder, work(request, folder))
             except BaseException:
@@ -78,6 +80,7 @@ class Server:
         reply = Path(folder, "reply")
         answer = reply.read_bytes() if reply.exists() else pickle.dumps(status)
         shutil.rmtree(folder, ignore_errors=True)
+        caches.forget_run(self.folder)
         return answer
 
 

@@ -9,12 +9,12 @@ import sysconfig
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from rparity.runners.python import library_draws
+from rparity.runners.python import library_draws, readers
 from rparity.runners.python.reading import Reading
 from rparity.runners.python.routing import Routing
 from rparity.values.proxies import sources
 
-_WARM = ("numpy", "pandas", "scipy", "sklearn", "statsmodels", "rparity", "urllib")
+_WARM = {"scipy", "sklearn", "statsmodels", "rparity", "urllib", "sqlite3", *readers.TABLE_READERS}
 _OURS = (sysconfig.get_path("stdlib"), os.path.dirname(os.path.dirname(os.path.dirname(__file__))))
 # Names that numpy has dropped. Each was only another spelling.
 _OLD_NUMPY = {"int": int, "float": float, "object": object, "str": str, "math": math}
@@ -48,16 +48,10 @@ def patch(reading: Reading, adapt: Callable[[str], None], routing: Routing | Non
         return module
 
     if numpy := fresh("numpy"):
-        reading.patch_readers(numpy, "loadtxt", "genfromtxt")
         _restore_old_names(numpy, reading, adapt)
-    if pandas := fresh("pandas"):
-        reading.patch_readers(pandas, "read_csv", "read_table", "read_excel")
-        # pandas would refuse a missing folder before it opens anything.
-        pandas.io.common.check_parent_directory = lambda path: None
+    readers.patch(reading)
     if fresh("statsmodels"):
         sources.remember()
-    if request := fresh("urllib.request"):
-        request.urlretrieve = reading.downloader(request.urlretrieve)
     for name, route in _DRAWING.items():
         if routing and (module := fresh(name)):
             route(module, routing)

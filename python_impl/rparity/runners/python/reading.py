@@ -7,31 +7,25 @@ import io
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from rparity.runners.files import Files, Read, base_name
-from rparity.values import RValue, to_python
+from rparity.runners.python import memory
+from rparity.values import RValue
 
 Function = Callable[..., Any]
 
-# A table held in memory has no dialect, so these options do not apply to it.
-_DIALECT = {"sep", "delimiter", "decimal", "encoding", "engine", "float_precision", "low_memory"}
 # These handle a path on their caller's behalf.
-_GO_BETWEENS = {
-    "pathlib",
-    "genericpath",
-    "os",
-    "glob",
-    "codecs",
-    "gzip",
-    "numpy",
-    "pandas",
-    "joblib",
-}
+_GO_BETWEENS = {"pathlib", "genericpath", "os", "glob", "codecs", "gzip", "joblib"}
+_GO_BETWEENS |= {"numpy", "pandas", "polars"}
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
-class Reading:
+class Reading(threading.local):
+    """`busy` is each thread's own."""
+
     def __init__(
         self,
         files: Files,
@@ -48,20 +42,23 @@ class Reading:
     def install(self) -> None:
         builtins.open = io.open = self.opener(io.open)
         vars(os).update(
-            chdir=self.change_folder,
+            open=self.raw_opener(os.open),
+            chdir=self.enterer(os.chdir),
             stat=self.finder(os.stat),
             listdir=self.lister(os.listdir),
-            scandir=self.scanner(os.scandir),
+            scandir=self.lister(os.scandir),
         )
-        write, remove = self.files.to_write, self.files.to_remove
-        update = functools.partial(write, keep=True)
+        write, update, remove = self.files.to_write, self.to_update, self.files.to_remove
         changes: list[tuple[object, str, list[Function]]] = [
-            (os, "mkdir makedirs", [write]),
+            (os, "mkdir", [write]),
+            (os, "chmod chown utime truncate", [update]),
             (os, "remove unlink rmdir", [remove]),
             (os, "rename replace", [remove, write]),
+            (os, "link", [update, write]),
+            (os, "symlink", [str, write]),
             (shutil, "rmtree", [remove]),
-            (shutil, "move", [remove, update]),
-            (shutil, "copy copy2 copyfile", [self.to_read, update]),
+            (shutil, "move", [remove, write]),
+            (shutil, "copy copy2 copyfile", [self.to_copy, write]),
         ]
         for module, names, redirects in changes:
             for name in names.split():
@@ -75,12 +72,14 @@ class Reading:
         finally:
             self.busy = was
 
+    def any_path(self, path: object) -> str | None:
+        text = os.fspath(path) if isinstance(path, os.PathLike) else path
+        return text if text and isinstance(text, str) and not self.busy else None
+
     def script_path(self, path: object) -> str | None:
         """The path, if it is the script's business. Libraries read their own files in peace."""
-        text = os.fspath(path) if isinstance(path, os.PathLike) else path
-        if self.busy or not isinstance(text, str) or not text:
-            return None
-        if not self.files.is_outside(text):
+        text = self.any_path(path)
+        if not text or not self.files.is_outside(text):
             return text
         foreign = "/site-packages/" in text or text.startswith(("/proc/", "/dev/", "/sys/"))
         return None if foreign or not self.called_by_script() else text
@@ -94,9 +93,13 @@ class Reading:
             frame = frame.f_back
         return self.is_script(frame.f_code.co_filename)
 
-    def change_folder(self, path: str | os.PathLike[str]) -> None:
-        self.files.change_folder(os.fspath(path))
-        self.skip("os.chdir()")
+    def redirected(self, redirect: Callable[[str], str], path: Any) -> Any:
+        """`path` as it was given, unless it must be another."""
+        if not (asked := self.any_path(path)):
+            return path
+        with self.unpatched():
+            found = redirect(asked)
+        return path if found == asked else found
 
     def as_file(self, read: Read) -> str:
         if read.path is not None:
@@ -104,93 +107,96 @@ class Reading:
         assert read.given is not None
         path = self.files.memory_path(read.given)
         if not os.path.exists(path):
-            self.frame(read.given).to_csv(path, index=False)
+            memory.frame(self.tables[read.given]).to_csv(path, index=False)
         return path
-
-    def frame(self, given: int) -> Any:
-        table = self.tables[given]
-        assert table is not None
-        frame = to_python(table)
-        # As `read_csv` would have it: R's 32-bit integers could overflow.
-        for place, kind in enumerate(frame.dtypes):
-            if kind == "int32":
-                frame.isetitem(place, frame.iloc[:, place].astype("int64"))
-        return frame
 
     def to_read(self, asked: str) -> str:
         with self.unpatched():
             read = self.files.to_read(asked)
-            return self.as_file(read) if read else asked
+            return self.as_file(read) if read else self.files.current(asked)
+
+    def to_copy(self, asked: str) -> str:
+        return self.to_read(asked) if self.called_by_script() else self.files.current(asked)
+
+    def to_update(self, asked: str) -> str:
+        return self.files.to_write(asked, keep=True)
 
     def opener(self, original: Function) -> Any:
         @functools.wraps(original)
-        def redirected(file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:
-            asked = self.script_path(file)
-            if asked and set(mode) & set("wax+"):
-                with self.unpatched():
-                    file = self.files.to_write(asked, keep=not set(mode) & set("wx"))
-            elif asked:
-                file = self.to_read(asked)
-            return original(file, mode, *args, **keywords)
+        def open_file(file: Any, mode: str = "r", *args: Any, **keywords: Any) -> Any:
+            redirect: Function = self.to_read if self.script_path(file) else self.files.current
+            if set(mode) & set("wax+"):
+                redirect = self.files.to_write if set(mode) & set("wx") else self.to_update
+            return original(self.redirected(redirect, file), mode, *args, **keywords)
 
-        return redirected
+        return open_file
+
+    def raw_opener(self, original: Function) -> Function:
+        @functools.wraps(original)
+        def open_file(path: Any, flags: int, *args: Any, **keywords: Any) -> Any:
+            if keywords.get("dir_fd") is None:
+                redirect = self.to_update if flags & _WRITING else self.files.current
+                path = self.redirected(redirect, path)
+            return original(path, flags, *args, **keywords)
+
+        return open_file
 
     def changer(self, original: Function, redirects: list[Function]) -> Function:
+        @functools.wraps(original)
         def change(*args: Any, **keywords: Any) -> Any:
-            paths = [self.script_path(path) for path in args[: len(redirects)]]
-            if not any(paths) or keywords.get("dir_fd"):
+            if any(name.endswith("dir_fd") and x is not None for name, x in keywords.items()):
                 return original(*args, **keywords)
-            with self.unpatched():
-                found = [
-                    to(x) if x else y for to, x, y in zip(redirects, paths, args, strict=False)
-                ]
-                return original(*found, *args[len(found) :], **keywords)
+            found = list(map(self.redirected, redirects, args))
+            return original(*found, *args[len(found) :], **keywords)
 
         return change
+
+    def enterer(self, original: Function) -> Function:
+        @functools.wraps(original)
+        def chdir(path: Any) -> None:
+            if asked := self.any_path(path):
+                with self.unpatched():
+                    path = self.files.to_enter(asked)
+            return self.skip("os.chdir()") if path is None else original(path)
+
+        return chdir
 
     def finder(self, original: Function) -> Function:
         """`os.stat`, on which `exists`, `isdir` and `getsize` stand."""
 
+        @functools.wraps(original)
         def stat(path: Any, **keywords: Any) -> Any:
-            try:
+            if keywords.get("dir_fd") is not None:
                 return original(path, **keywords)
+            try:
+                return original(self.redirected(self.files.current, path), **keywords)
             except FileNotFoundError:
                 if not (asked := self.script_path(path)) or not self.called_by_script():
                     raise
-            with self.unpatched():
-                read = self.files.find(asked)
-                found = self.as_file(read) if read else self.files.real_folder(asked)
-                return original(found or path, **keywords)
+                with self.unpatched():
+                    if read := self.files.probe(asked):
+                        return original(self.as_file(read), **keywords)
+                raise
 
         return stat
 
     def lister(self, original: Function) -> Function:
-        def listdir(path: Any = ".") -> Any:
-            if not (asked := self.script_path(path)) or not self.called_by_script():
+        """`os.listdir`, or `os.scandir`, on which `glob` and `walk` stand."""
+        scans = original is os.scandir
+
+        @functools.wraps(original)
+        def entries(path: Any = ".") -> Any:
+            if not (asked := self.script_path(path)):
                 return original(path)
-            with self.unpatched():
-                places = (self.files.to_list(asked), asked)
-                folders = [folder for folder in places if folder and os.path.isdir(folder)]
-            if folders or not self.files.given:
-                return sorted({name for folder in folders or [asked] for name in original(folder)})
+            deep = scans and sys._getframe(1).f_globals.get("__name__") != "glob"
+            found = self.redirected(functools.partial(self.files.to_list, deep=deep), path)
+            if scans or not self.files.given or os.path.isdir(found):
+                return original(found)
             # Such as Kaggle's `../input`.
             self.skip(f"listing the missing folder {asked}")
             return [given.name or "data.csv" for given in self.files.given]
 
-        return listdir
-
-    def scanner(self, original: Function) -> Function:
-        """`os.scandir`, on which `glob` and `walk` stand. It can show only one of the folders."""
-
-        def scandir(path: Any = ".") -> Any:
-            if (asked := self.script_path(path)) and self.called_by_script():
-                with self.unpatched():
-                    real = self.files.to_list(asked)
-                    if real and not any(entry.is_file() for entry in original(asked)):
-                        path = real
-            return original(path)
-
-        return scandir
+        return entries
 
     def downloader(self, original: Function) -> Function:
         def urlretrieve(url: str, filename: Any = None, *args: Any, **keywords: Any) -> Any:
@@ -204,41 +210,39 @@ class Reading:
 
         return urlretrieve
 
-    def patch_readers(self, module: Any, *names: str) -> None:
-        for name in names:
-            setattr(module, name, self.reader(getattr(module, name)))
-
     def reader(self, original: Function) -> Function:
-        from_pandas = original.__module__.startswith("pandas")
-
         @functools.wraps(original)
         def read(*args: Any, **keywords: Any) -> Any:
-            named = [
-                keywords.pop(x) for x in ("filepath_or_buffer", "fname", "io") if x in keywords
-            ]
-            file, *rest = (*named, *args)
+            names = ("filepath_or_buffer", "fname", "io", "source")
+            file, *rest = (*(keywords.pop(x) for x in names if x in keywords), *args)
             asked = self.script_path(file)
-            if asked is None:
+            if asked is None or "*" in asked:  # polars takes patterns.
                 return original(file, *rest, **keywords)
             with self.unpatched():
                 found = self.files.to_read(asked, table=True)
                 if found is None:
                     raise FileNotFoundError(2, "No such file", asked)
-                if found.path is None and from_pandas and not rest:
-                    table = self.from_memory(original, found, keywords)
+                if found.path is None and found.given is not None:
+                    table = memory.read(self.tables[found.given], original, rest, keywords)
                 else:
-                    table = original(self.as_file(found), *rest, **keywords)
+                    table = original(found.path, *rest, **keywords)
                 if hasattr(table, "shape"):
                     self.files.note_shape(asked, tuple(table.shape))
             return table
 
         return read
 
-    def from_memory(self, original: Function, read: Read, keywords: dict[str, Any]) -> Any:
-        assert read.given is not None
-        options = {name: value for name, value in keywords.items() if name not in _DIALECT}
-        if options.keys() <= {"header"} and options.get("header") in (0, None):
-            frame = self.frame(read.given)
-            numbered = options.get("header", 0) is None
-            return frame.set_axis(range(frame.shape[1]), axis=1) if numbered else frame
-        return original(self.as_file(read), sep=",", float_precision="round_trip", **options)
+    def connector(self, original: Function) -> Function:
+        """`sqlite3.connect`, which may read or write."""
+
+        @functools.wraps(original)
+        def connect(database: Any, *args: Any, **keywords: Any) -> Any:
+            if not str(database).startswith((":memory:", "file:")):
+                database = self.redirected(self.to_update, database)
+            return original(database, *args, **keywords)
+
+        return connect
+
+    def writer(self, original: Function) -> Function:
+        """A method whose first argument is the file that it writes."""
+        return self.changer(original, [str, self.files.to_write])

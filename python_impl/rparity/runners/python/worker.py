@@ -15,7 +15,8 @@ def work(request: Request, folder: str) -> object:
 def answer(request: Request) -> bytes:
     # Collecting while libraries load is wasted, and in a fork it would copy their memory.
     gc.disable()
-    libraries.load(request["imports"])
+    # polars starts threads as it loads, and a fork would lose them.
+    libraries.load(name for name in request["imports"] if not name.startswith("polars"))
     if request["draws"]:
         from rparity.rlike import RRandom
 

@@ -3,7 +3,7 @@ function(ask_python, folder) {
   # Base comes first in this lookup chain, so no script's variable can shadow what we call.
   own <- new.env(parent = .BaseNamespaceEnv)
   own$ask_python <- ask_python
-  for (name in c("values", "facts", "drawing", "outline", "plain", "patches", "chance", "files", "trace", "chunks", "run")) {
+  for (name in c("values", "facts", "drawing", "outline", "plain", "patches", "chance", "files", "memory", "packages", "trace", "chunks", "run")) {
     eval(parse(file.path(folder, paste0(name, ".R")), keep.source = FALSE), own)
   }
   own$start()

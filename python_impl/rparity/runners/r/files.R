@@ -8,7 +8,7 @@ ask_files <- function(verb, path) {
 
 is_script_path <- function(path) {
   state$redirecting && is.character(path) && length(path) == 1L && !is.na(path) && nzchar(path) &&
-    !grepl("\n", path, fixed = TRUE, useBytes = TRUE) && !any(startsWith(path, state$r_folders))
+    !grepl("\n|^:memory:$|^file:|^\\|", path, useBytes = TRUE) && !any(startsWith(path, state$r_folders))
 }
 
 unpatched <- function(code) {
@@ -21,23 +21,30 @@ unpatched <- function(code) {
 # Each of the script's paths as `verb` answers it, and any other path as it is.
 redirected <- function(verb, paths) {
   for (i in seq_along(paths)) {
-    if (is_script_path(paths[[i]])) paths[[i]] <- c(as_file(ask_files(verb, paths[[i]])), paths[[i]])[[1L]]
+    if (is_script_path(paths[[i]])) paths[[i]] <- c(as_file(ask_files(verb, path.expand(paths[[i]]))), paths[[i]])[[1L]]
   }
   paths
 }
 
+# The functions whose path is redirected. Every other one simply uses the folder.
+# These get the user's table whatever path they ask for, and report its shape.
 table_readers <- list(
   utils = c("read.csv", "read.csv2", "read.delim", "read.delim2", "read.table"),
   readr = c("read_csv", "read_csv2", "read_tsv", "read_delim"),
   data.table = "fread", readxl = c("read_excel", "read_xlsx"), openxlsx = "read.xlsx"
 )
-# A table held in memory has no dialect, so these options do not apply to it.
-dialect_options <- c("header", "sep", "dec", "quote", "encoding", "fileEncoding", "strip.white")
+# These open their file in C, where `file` has no say. Each is listed with its path's argument.
+file_writers <- list(
+  base = c(dir.create = "path", Sys.chmod = "paths", Sys.setFileTime = "path"),
+  grDevices = c(pdf = "file", png = "filename", jpeg = "filename", svg = "filename"),
+  readr = c(write_csv = "file", write_csv2 = "file", write_tsv = "file", write_delim = "file"),
+  data.table = c(fwrite = "file"), RSQLite = c(connection_connect = "path")
+)
 
 patch_files <- function() {
   state$r_folders <- c(paste0(c(R.home(), R.home("share"), .libPaths()), "/"), tempdir(), "/dev/")
   for (package in names(table_readers)) for (name in table_readers[[package]]) {
-    patch(package, name, table_reader)
+    patch(package, name, table_reader(name))
   }
   for (name in c("file", "gzfile", "bzfile", "xzfile")) patch("base", name, function(original) {
     function(description = "", open = "", ...) original(connection_path(description, open), open, ...)
@@ -63,19 +70,21 @@ patch_folders <- function() {
   patch("base", "file.exists", function(original) function(...) original(redirected("find", c(character(), ...))))
   patch("base", "dir.exists", function(original) function(paths) original(redirected("find", paths)))
   patch("base", "file.info", function(original) function(..., extra_cols = TRUE) {
-    original(redirected("find", c(character(), ...)), extra_cols = extra_cols)
+    paths <- c(character(), ...)
+    `attr<-`(original(redirected("find", paths), extra_cols = extra_cols), "row.names", unname(paths))
   })
-  for (name in c("list.files", "dir")) patch("base", name, function(original) {
-    function(path = ".", pattern = NULL, all.files = FALSE, full.names = FALSE, ...) {
-      real <- if (is_script_path(path)) ask_files("list", path)
-      if (!length(real)) return(original(path, pattern, all.files, full.names, ...))
-      found <- unique(original(c(path, real), pattern, all.files, FALSE, ...))
-      if (full.names) file.path(path, found) else found
-    }
+  # What the script writes to an absolute path is in the mirror, so that is what it lists.
+  for (name in c("list.files", "dir")) patch("base", name, function(original) function(path = ".", ...) {
+    place <- redirected("list", path)
+    found <- original(place, ...)
+    if (length(path) != 1L || identical(place, path)) return(found)
+    full <- startsWith(found, place)
+    replace(found, full, paste0(path.expand(path), substring(found[full], nchar(place) + 1L)))
   })
   patch("base", "setwd", function(original) function(dir) {
     if (!state$redirecting) return(original(dir))
-    try(ask_files("folder", path.expand(dir)), silent = TRUE)
+    place <- tryCatch(ask_files("enter", dir), error = function(error) NULL)
+    if (length(place)) return(original(place))
     adapt(state$line, "setwd() was skipped")
     invisible(getwd())
   })
@@ -87,24 +96,36 @@ patch_folders <- function() {
 
 script_path <- function() ask_files("script", "")
 
-# These open their file in C, where `file` has no say.
-table_writers <- list(readr = c("write_csv", "write_csv2", "write_tsv", "write_delim"), data.table = "fwrite")
+# The function itself, with one more line, since its callers may look at its arguments.
+redirecting <- function(argument) {
+  force(argument)
+  function(original) {
+    verb <- if ("append" %in% names(formals(original))) quote(if (append) "update" else "write") else "update"
+    line <- bquote(if (!missing(.(argument))) .(argument) <- .(redirected)(.(verb), .(argument)))
+    `body<-`(original, environment(original), call("{", line, body(original)))
+  }
+}
 
 patch_changes <- function() {
-  for (package in names(table_writers)) for (name in table_writers[[package]]) {
-    patch(package, name, function(original) function(x, file, ...) {
-      if (missing(file)) return(original(x, ...))
-      if (is_script_path(file)) file <- ask_files(if (isTRUE(list(...)$append)) "update" else "write", file)
-      unpatched(original(x, file, ...))
-    })
+  for (package in names(file_writers)) for (name in names(file_writers[[package]])) {
+    patch(package, name, redirecting(as.symbol(file_writers[[package]][[name]])))
   }
-  patch("base", "file.remove", function(original) function(...) original(redirected("remove", c(...))))
-  patch("base", "unlink", function(original) function(x, ...) original(redirected("remove", x), ...))
-  patch("base", "dir.create", function(original) function(path, ...) original(redirected("write", path), ...))
+  patch("base", "file.create", function(original) function(..., showWarnings = TRUE) {
+    original(redirected("write", c(character(), ...)), showWarnings = showWarnings)
+  })
+  patch("base", "file.append", function(original) function(file1, file2) {
+    original(redirected("update", file1), redirected("read", file2))
+  })
+  patch("base", "file.remove", function(original) function(...) original(redirected("remove", c(character(), ...))))
+  patch("base", "unlink", function(original) function(x, recursive = FALSE, force = FALSE, expand = TRUE) {
+    if (expand && is.character(x)) x <- unique(c(Sys.glob(x), x))
+    original(redirected("remove", x), recursive, force, expand)
+  })
   patch("base", "file.rename", function(original) function(from, to) {
     original(redirected("remove", from), redirected("write", to))
   })
   patch("base", "file.copy", function(original) function(from, to, ...) {
+    if (length(to) == 1L && dir.exists(to)) redirected("update", file.path(to, basename(from)))
     from <- redirected("read", from)
     to <- redirected("update", to)
     unpatched(original(from, to, ...))
@@ -112,65 +133,28 @@ patch_changes <- function() {
 }
 
 connection_path <- function(path, mode) {
-  if (identical(path, "stdin")) refuse_prompt("file(\"stdin\")")
+  if (identical(path, "stdin")) refuse_prompt("stdin")
   if (!is_script_path(path)) return(path)
+  path <- path.expand(path)
   if (grepl("^w", mode)) return(ask_files("write", path))
   if (grepl("^a|\\+", mode)) return(ask_files("update", path))
-  found <- as_file(ask_files("read", path))
-  if (nzchar(mode)) return(c(found, path)[[1L]])
-  if (!length(found)) return(ask_files("write", path))
-  if (found == path) return(path)
+  found <- ask_files("read", path)
   # Without a mode the script may still write, so it gets a copy.
-  copy <- ask_files("copy", path)
-  if (copy != found) unpatched(file.copy(found, copy, copy.mode = FALSE))
-  copy
+  if (nzchar(mode) || length(found) > 1L) as_file(found) else ask_files("connect", path)
 }
 
-table_reader <- function(original) {
-  from_utils <- identical(environment(original), asNamespace("utils"))
-  function(file, ..., path, input) {
+table_reader <- function(name) {
+  force(name)
+  function(original) function(file, ..., path, input) {
     if (missing(file) && missing(path) && missing(input)) return(original(...))
     asked <- if (!missing(file)) file else if (!missing(path)) path else input
     if (inherits(asked, "url")) asked <- summary(asked)$description
     if (!is_script_path(asked)) return(original(asked, ...))
     found <- ask_files("table", asked)
-    direct <- length(found) > 1L && from_utils && sum(...names() %in% c(
-      dialect_options, "check.names", "stringsAsFactors")) == ...length()
-    table <- if (direct) {
-      as_read(state$tables[[as.integer(found[[2L]])]], ...)
-    } else {
-      unpatched(original(as_file(found), ...))
-    }
+    table <- if (length(found) > 1L) from_memory(found, name, original, ...) else unpatched(original(found, ...))
     if (is.null(state$shapes[[asked]])) state$shapes[[asked]] <- dim(table)
     table
   }
-}
-
-# `make.names` is slow, and run after run has the same columns.
-syntactic <- function(names) {
-  if (!identical(state$columns[[1L]], names)) state$columns <- list(names, make.names(names, unique = TRUE))
-  state$columns[[2L]]
-}
-
-as_read <- function(table, check.names = TRUE, stringsAsFactors = FALSE, header = TRUE, ...) {
-  if (!header) attr(table, "names") <- paste0("V", seq_along(table))
-  if (check.names) attr(table, "names") <- syntactic(attr(table, "names"))
-  if (stringsAsFactors) for (i in which(vapply(table, is.character, NA))) table[[i]] <- factor(table[[i]])
-  table
-}
-
-# The path to read. A table held in memory is first written out, so that R reads back each bit.
-as_file <- function(found) {
-  if (length(found) < 2L) return(found)
-  table <- state$tables[[as.integer(found[[2L]])]]
-  is_text <- !vapply(table, function(x) is.numeric(x) || is.logical(x), NA)
-  table[] <- lapply(table, function(x) {
-    if (!is.double(x) || is.object(x)) return(x)
-    text <- sprintf("%.17g", x)
-    ifelse(is.finite(x) & suppressWarnings(as.numeric(text)) != x, sprintf("%a", x), text)
-  })
-  unpatched(utils::write.csv(table, found[[1L]], row.names = FALSE, quote = which(is_text)))
-  found[[1L]]
 }
 
 source_file <- function(file, env) {

@@ -1,8 +1,10 @@
 """Finding R, without starting it."""
 
 import importlib.util
+import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -47,6 +49,14 @@ def _home_on_path() -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise RUnavailableError(f"{program} does not run ({error}). {INSTALL_R}") from None
     return found.stdout.strip() or program
+
+
+def how_to_install(packages: list[str]) -> str:
+    names = ", ".join(map(json.dumps, packages))
+    code = f"chooseCRANmirror(ind = 1); install.packages(c({names}))"
+    command = shlex.join([str(find_r().home / "bin" / "Rscript"), "-e", code])
+    listed = ", ".join(packages)
+    return f"These R packages are not installed: {listed}. To install them:\n  {command}"
 
 
 def usable_r() -> Installation:

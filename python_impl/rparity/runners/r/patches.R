@@ -2,6 +2,7 @@
 
 patch <- function(package, name, replace) {
   force(name)
+  force(replace)
   apply_patch <- function(...) {
     namespace <- asNamespace(package)
     original <- get(name, namespace)
@@ -24,7 +25,7 @@ halt <- function(message) {
 
 refuse_prompt <- function(name) {
   halt(paste0(name, "() asks for input, and no one is there to answer. ",
-              "Give the value with --set NAME=VALUE (set= in Python)."))
+              "Give the value with `set=`."))
 }
 
 install_patches <- function() {
@@ -54,14 +55,6 @@ install_patches <- function() {
 
   watch_chance()
   watch_summaries()
-  for (name in c("library", "require")) patch("base", name, function(original) {
-    function(package, ..., character.only = FALSE) {
-      if (missing(package)) return(original(...))
-      if (!character.only) package <- as.character(substitute(package))
-      absent <- !length(find.package(package, quiet = TRUE))
-      if (absent && missing_package(package, all.names(state$script$parsed))) return(invisible(TRUE))
-      original(package, ..., character.only = TRUE)
-    }
-  })
+  patch_packages()
   patch_files()
 }

@@ -101,14 +101,15 @@ run_script <- function(request) {
   failure <- tryCatch(
     withCallingHandlers(run_statements(script, request),
                         error = function(error) state$failed <- current_line()),
-    error = function(error) list(message = conditionMessage(error), line = c(state$failed, state$line)[[1L]]),
+    error = function(error) list(message = conditionMessage(error), line = c(state$failed, state$line)[[1L]],
+                                 missing = packages_lacking(error)),
     rparity_halt = function(halt) state$halted
   )
   state$redirecting <- FALSE
   state$enable_jit(0L)
   reply <- list(sites = state$sites)
   if (script$traced) return(c(reply, collect_trace(), whole = is.null(failure)))
-  if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = state$missing))
+  if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = failure$missing))
   reply <- c(reply, list(
     variables = c(variables_in(globalenv()), local_variables(), variables_in(list2env(state$printed))),
     adapted = state$adapted, shapes = state$shapes, resized = state$resized,

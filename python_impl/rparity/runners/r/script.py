@@ -12,12 +12,13 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from rparity import limits
-from rparity.errors import RparityError
+from rparity.errors import MissingPackagesError, RparityError
 from rparity.runners import options as tracing
 from rparity.runners.options import Options
 from rparity.runners.outline import Outline, Site, Statement
 from rparity.runners.process import Worker
 from rparity.runners.r.chance import read_chance
+from rparity.runners.r.install import how_to_install
 from rparity.runners.r.start import r_worker
 from rparity.runners.run import Run, Trace
 from rparity.runners.script import Plan, Script, failure, plan_run
@@ -63,8 +64,9 @@ class RScript(Script):
     def _execute(self, source: Source, options: Options) -> Run:
         request, tables = self._request(source, options)
         values = named_list({name: from_python(value) for name, value in options.set.items()})
-        with r_worker() as worker:
+        with r_worker(guarded=not options.allow_write) as worker:
             loaded = self._load(worker, source, options)
+            forked = not loaded.plain or bool(options.allow_write)
             plan = plan_run(source, loaded.outline, options)
             sizes = tuple(options.resize.values())
             message = {
@@ -76,9 +78,9 @@ class RScript(Script):
                 message["seed"] = integers(options.seed)
             if options.watch:
                 message["watch"] = _watch(options.watch)
-            if not loaded.plain:
+            if forked:
                 request["environment"] = worker.changed_environment()
-            request |= {"forked": not loaded.plain, "message": wire.encode(named_list(message))}
+            request |= {"forked": forked, "message": wire.encode(named_list(message))}
             raw, reads, notes = worker.ask(request, options.timeout)
         reply = defaultdict(lambda: NULL, wire.decode(raw).fields())  # Empty parts do not travel.
         if "error" in reply:
@@ -193,11 +195,9 @@ def _trace(reply: dict[str, RValue]) -> Trace:
 
 def _failure(source: Source, reply: dict[str, RValue]) -> Exception:
     message = str(reply["error"].data[0])
-    if "there is no package called" in message:
-        message += ". Install it in R with install.packages()."
-    elif "could not find function" in message and len(reply["missing"]):
-        message += f". These R packages are not installed: {', '.join(reply['missing'].data)}."
-        message += " Install them in R with install.packages()."
-    elif "cannot allocate" in message:
+    if packages := reply["missing"].data.tolist() if len(reply["missing"]) else []:
+        error = failure(source, message, int(reply["line"].data[0]))
+        return MissingPackagesError(f"{error}\n{how_to_install(packages)}", error.line, packages)
+    if "cannot allocate" in message:
         message += ". The script ran out of memory."
     return failure(source, message, int(reply["line"].data[0]))

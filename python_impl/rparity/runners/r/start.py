@@ -3,21 +3,19 @@
 import contextlib
 import os
 import sys
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from rparity.errors import RUnavailableError, WorkerError
+from rparity.runners import guard
 from rparity.runners.process import Worker, borrowed
 from rparity.runners.r.install import INSTALL_R, INSTALL_RPY2, usable_r
 
 
-def _kind() -> Hashable:
-    return "R", os.environ.get("R_HOME"), os.environ.get("PATH")
-
-
-def _start(program: str = "worker") -> Worker:
+def _start(program: str, *, guarded: bool = False) -> Worker:
     home = usable_r().home
     # One locale everywhere: it decides how R reads text, and how it sorts factor levels.
     environment = {"LC_ALL": "C.UTF-8", "LANGUAGE": "en", "RPY2_CFFI_MODE": "ABI"}
+    environment["RPARITY_GUARD"] = "on" if guarded else ""
     # `R CMD` sets the library paths that libR needs before its process starts.
     command = [
         str(home / "bin" / "R"),
@@ -33,15 +31,22 @@ def _start(program: str = "worker") -> Worker:
         raise RUnavailableError(f"R did not start: {error}. {INSTALL_R}") from None
 
 
+def _borrowed(*, guarded: bool) -> contextlib.AbstractContextManager[Worker]:
+    guarded = guarded and guard.is_available()
+    kind = "R", guarded, os.environ.get("R_HOME"), os.environ.get("PATH")
+    return borrowed(kind, lambda: _start("worker", guarded=guarded))
+
+
 def start_early() -> None:
     """If R is unusable, the first run says so."""
-    with contextlib.suppress(RUnavailableError), borrowed(_kind(), _start):
+    with contextlib.suppress(RUnavailableError), _borrowed(guarded=True):
         pass
 
 
 @contextlib.contextmanager
-def r_worker() -> Iterator[Worker]:
-    with borrowed(_kind(), _start) as worker:
+def r_worker(*, guarded: bool = True) -> Iterator[Worker]:
+    """A guarded worker writes only in its own folder, and no fork of it can be allowed more."""
+    with _borrowed(guarded=guarded) as worker:
         yield _greeted(worker)
 
 

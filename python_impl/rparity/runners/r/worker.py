@@ -2,9 +2,11 @@
 
 import os
 import pickle
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rparity.runners import caches, guard
 from rparity.runners.files import Files, Read
 from rparity.runners.serving import Request, Server
 
@@ -71,35 +73,30 @@ class Bridge:
         texts[0:3] = self.texts
 
     def look_up(self, verb: str, path: str) -> list[str]:
-        files, found = self.files, None
+        files = self.files
         match verb:
             case "table":
                 if not (read := files.to_read(path, table=True)):
                     raise FileNotFoundError(f"cannot open file '{path}'. {files.advice(path)}")
                 return self.place(read)
             case "read":
-                return self.place(files.to_read(path))
+                return self.place(files.to_read(path)) or [files.current(path)]
             case "given":
                 read = files.find(path)
                 return self.place(files.to_read(path)) if read and read.given is not None else []
             case "find":
-                if read := files.find(path):
-                    return self.place(read)
-                found = files.real_folder(path)
-            case "write" | "update":
-                found = files.to_write(path, keep=verb == "update")
-            case "copy":
-                found = files.mirrored(path)
-                os.makedirs(os.path.dirname(found), exist_ok=True)
-            case "remove":
-                found = files.to_remove(path)
-            case "list":
-                found = files.to_list(path)
+                return self.place(files.probe(path)) or [files.current(path)]
             case "script":
-                found = files.scratch + self.script
-            case "folder":
-                files.change_folder(path)
-        return [found] if found else []
+                return [files.scratch + self.script]
+        places: dict[str, Callable[[str], str | None]] = {
+            "write": files.to_write,
+            "update": lambda path: files.to_write(path, keep=True),
+            "connect": files.to_connect,
+            "remove": files.to_remove,
+            "list": files.to_list,
+            "enter": files.to_enter,
+        }
+        return [places[verb](path) or ""]
 
     def place(self, read: Read | None) -> list[str]:
         """A path. For a table held in memory: where R may write it, and its number."""
@@ -112,4 +109,7 @@ class Bridge:
 if __name__ == "__main__":
     server = Server()
     bridge = Bridge(server)
+    # Plain scripts run in this very process.
+    if os.environ.pop("RPARITY_GUARD"):
+        guard.restrict(caches.open_to_all(server.folder))
     server.serve("ready", bridge.answer)
