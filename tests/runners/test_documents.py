@@ -31,6 +31,7 @@ def did(what):
 
 A, B, C, D = map(did, "abcd")
 START = chunk("", "ran <- 'start'; yes <- TRUE; no <- FALSE")
+WHERE = "ran <- c(ran, readLines('where.txt'))"
 SET = "knitr::opts_chunk$set"
 FILES = {
     "child.Rmd": "---\ntitle: x\n---\n" + chunk(" kid", A) + chunk(" kid2, eval=TRUE", B),
@@ -39,6 +40,9 @@ FILES = {
     "leaves.Rmd": chunk(" leave", "knitr::knit_exit()", A) + chunk(" never", B),
     "fails.Rmd": chunk(" fail", "stop('x')", A),
     "common.R": f"if (TRUE) x <- 1\n{SET}(\n  eval = FALSE)\n",
+    "where.txt": "top\n",
+    "parts/where.txt": "parts\n",
+    "parts/reads.Rmd": chunk(" reads", WHERE),
     "code.R": f"{A}\n{B}\n",
     "sections.R": f"stop('x')\n## ---- one ----\n{A}\n## @knitr two\n{B}\n",
 }
@@ -102,6 +106,12 @@ DOCUMENTS = {
     "inline exit": "`r if (yes) knitr::knit_exit()`\n" + chunk("", A),
     "R.options": chunk(", R.options=list(digits=3)", "ran <- c(ran, format(pi))")
     + chunk("", "ran <- c(ran, format(pi))"),
+    "setwd": chunk("", "setwd('parts')", WHERE) + chunk("", WHERE),
+    "child's folder": chunk(", child='parts/reads.Rmd'") + chunk("", WHERE),
+    "root.dir": chunk("", "knitr::opts_knit$set(root.dir = normalizePath('parts'))", WHERE)
+    + chunk("", WHERE)
+    + f"`r {WHERE}`\n"
+    + chunk("", WHERE),
     "shown only": "```{css}\np {}\n```\n```{bash, eval=no}\ntrue\n```\n" + chunk("", A),
 }
 PARAMS = r"""---

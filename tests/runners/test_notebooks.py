@@ -46,6 +46,13 @@ NOTEBOOKS = {
         "import made\nran += [x, made.x, made.y, open('made.py').read()]",
     ],
     "cd": ["to = 'a folder'\n%cd {to}", "%cd absent", "ran += [open('n.txt').read()]"],
+    "cd back": [
+        "%cd 'a folder'",
+        "cd ..",
+        "ran += [open('n.txt').read()]",
+        "%cd -",
+        "ran += [open('n.txt').read()]",
+    ],
     "pwd": ["import os\nhere = %pwd\nran += [here == os.getcwd()]"],
     "run": ["n = 2\n%run helper.py a $n\nran += [seen, given[1:]]\n%run -i helper\nran += [seen]"],
     "run a notebook": ["%run 0.ipynb"],
