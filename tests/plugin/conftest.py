@@ -8,10 +8,11 @@ class Libraries:
 
     def __init__(self):
         self.modules = {}
+        self.own = {"conftest"}
 
     def pytest_unconfigure(self):
         for name, module in list(sys.modules.items()):
-            if name != "conftest" and not name.startswith("test_"):
+            if name not in self.own and not name.startswith("test_"):
                 self.modules[name] = module
 
 

@@ -155,32 +155,24 @@ def test_the_marker_replays_in_a_live_run_and_is_recorded_like_the_rest(total):
     total.without_r().stdout.fnmatch_lines(["FAILED *test_live*", "*1 failed, 1 passed*"])
 
 
-def test_generated_examples_run_live_and_are_skipped_in_replay(total):
-    total.write("twice.R", "n <- 1\ntwice <- 2 * n\n")
+def test_a_search_that_no_recording_follows_runs_live_and_fails_in_replay(total):
     total.write("total.py", "total = 2 * sum(map(float, open('x.csv').readlines()[1:]))\n")
     total.test("""
-        from hypothesis import example, given, settings, strategies as st
-        from rparity.recordings import generated_examples
+        from hypothesis import given, settings, strategies as st
 
-        @settings(max_examples=3, deadline=None)
-        @example(5)
-        @given(st.integers(0, 99))
-        def test_given(n): assert RScript("twice.R").run(set={"n": n})["twice"] == 2 * n
-
-        def test_block():
-            with generated_examples():
-                assert RScript("twice.R").run()["twice"] == 2
+        def test_inner():
+            @settings(max_examples=2, deadline=None)
+            @given(st.integers())
+            def inner(n): assert RScript("total.R").run()["total"] == 12
+            inner()
 
         def test_fuzz(): rparity.fuzz("total.R", "total.py", data="x.csv", examples=1, seed=1)
-
-        def test_after(): assert RScript("total.R").run()["total"] == 12
     """)
-    total.record().assert_outcomes(passed=4)
-    assert len(total.recordings()) == 1
+    total.record().assert_outcomes(passed=2)
+    assert not total.recordings()
     result = total.replay()
-    result.assert_outcomes(passed=1, skipped=3)
-    result.stdout.fnmatch_lines(["rparity: 3 skipped, because generated examples need live R"])
-    result.stdout.fnmatch_lines(["SKIPPED*generated examples need live R"])
+    result.assert_outcomes(failed=2)
+    result.stdout.fnmatch_lines(["*cannot be replayed: *@given*", "*be replayed: rparity.fuzz*"])
 
 
 def test_shared_runs_are_recorded_beside_the_file_that_makes_them_under_xdist(project):

@@ -67,8 +67,13 @@ def test_it_refuses_a_selection(project, args):
             "def pytest_collection_modifyitems(config, items):\n"
             "    config.hook.pytest_deselected(items=[items.pop()])",
         ),
+        ("conftest.py", "def pytest_collection_modifyitems(items): items.pop()"),
+        (
+            "conftest.py",
+            "def pytest_pycollect_makeitem(name): return [] if name == 'test_other' else None",
+        ),
     ],
-    ids=["fail", "skip", "exit", "xfail", "skip on import", "ignore", "deselect"],
+    ids=["fail", "skip", "exit", "xfail", "on import", "ignore", "deselect", "drop", "not made"],
 )
 def test_it_keeps_everything_if_a_test_did_not_run_to_its_end(two, file, body):
     two.test(body, f"tests/{file}")
@@ -84,7 +89,7 @@ def test_one_folder_of_tests_leaves_the_recordings_that_it_shares(project):
     ]
     project.test("".join(fixtures), "conftest.py")
     for x in "ab":
-        project.test(f"def test({x}): pass", f"{x}/test_{x}.py")
+        project.test(f"def test({x}): pass", f"{x}/deep/test_{x}.py")
     project.record().assert_outcomes(passed=2)
     project.record("--rparity-prune", "a").assert_outcomes(passed=1)
     project.test("".join(fixtures) + "collect_ignore = ['b']", "conftest.py")

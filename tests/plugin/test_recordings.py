@@ -228,7 +228,7 @@ def test_failures_of_the_machine_are_not_recorded(recording, code, error):
         (lambda text: "[]", "is damaged"),
         (lambda text: "<<<<<<< HEAD\n" + text, "is damaged"),
         (lambda text: text.replace("1.25", "1.26"), "does not match its checksum"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2.*Upgrade rparity"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "version 3.*Upgrade rparity"),
     ],
 )
 def test_a_damaged_recording_is_refused_until_it_is_renewed(recording, damage, message):

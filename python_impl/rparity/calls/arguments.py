@@ -34,7 +34,6 @@ def add_arguments(
         if isinstance(value, InR):
             call.hints["references"] = integers(1)
             return value._reference(session, call)
-        call.paths.append(os.fspath(value))
         return strings(os.fspath(value))
 
     given = [*args, *kwargs.values()]

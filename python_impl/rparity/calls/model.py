@@ -13,7 +13,7 @@ Verb = Literal["call", "part", "keys", "value", "print", "help", "names", "load"
 
 @dataclass(slots=True, eq=False)
 class Slot:
-    """Where a worker holds an object. A replayed one has only its `origin`, the call that made it."""
+    """Where a worker holds an object. A replayed one has only `origin`, the call that made it."""
 
     worker: Worker | None = None
     number: int = 0
@@ -35,7 +35,6 @@ class Call:
     arguments: RValue = NULL
     uses: list[Slot] = field(default_factory=list)
     hints: dict[str, RValue] = field(default_factory=dict)
-    paths: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -33,7 +33,7 @@ def _arguments(value: Any, plain: type) -> Any:
 
 
 _BUILT_IN = (list, dict, int, float, complex, str, bytes, datetime.datetime, datetime.timedelta)
-_REMEMBERING = {plain: _remembering(plain) for plain in _BUILT_IN}
+_REMEMBERING: dict[type, Any] = {plain: _remembering(plain) for plain in _BUILT_IN}
 REMEMBERING = frozenset(_REMEMBERING.values())
 
 

@@ -4,6 +4,7 @@ import difflib
 import os
 import sys
 import threading
+import warnings
 import weakref
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import ClassVar
 
 from rparity import limits
 from rparity.calls.model import Answer, Call, Slot
-from rparity.errors import InputError, RSetupError, WorkerError
+from rparity.errors import InputError, RSetupError, RWarning, WorkerError
 from rparity.runners.process import Worker
 from rparity.runners.r.start import calls_worker
 from rparity.values import RValue, from_python, model, wire
@@ -76,6 +77,8 @@ class Session:
             worker.stop()
             raise
         self._worker = worker
+        for warning in self.loading.warnings:
+            warnings.warn(f"{load.title}: {warning}", RWarning, stacklevel=1)
         return worker
 
     def _exchange(self, worker: Worker, call: Call, timeout: float) -> Answer:

@@ -22,7 +22,6 @@ from rparity.parity.check import explained, prepare
 from rparity.parity.judging import Outcome
 from rparity.parity.model import Failure, FuzzResult
 from rparity.parity.sides import ScriptLike
-from rparity.recordings import generated_examples
 
 _SHRINK_SHARE, _MIN_SHRINK_SECONDS = 0.5, 10
 _OWN = "of your own"
@@ -53,7 +52,7 @@ def search(
             if time.monotonic() - started > budget:
                 return
 
-    with generated_examples(), tempfile.TemporaryDirectory(prefix="rparity-") as folder:
+    with tempfile.TemporaryDirectory(prefix="rparity-") as folder:
         trials = Trials(sides, selection, Path(folder))
         if out:
             check_output_path(os.fspath(out), trials.inputs, (".csv", ".tsv", ".txt"))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from rparity.pytest_plugin.routing import FOLDER
+from rparity.pytest_plugin.scopes import FOLDER
 
 _PARTIAL = {
     "keyword": "-k",
@@ -40,16 +40,36 @@ class Pruner:
         # The folders in which tests ran, and those in which some did not run to their end.
         self.ran: set[Path] = set()
         self.incomplete: set[Path] = set()
+        self.collected: list[pytest.Item] = []
         self.finished = 0
         self.lines: list[str] = []
 
     @pytest.hookimpl(wrapper=True)
     def pytest_ignore_collect(self, collection_path: Path) -> Generator[None, Any, Any]:
         ignored = yield
-        for pattern in self.config.getini("python_files") if ignored else ():
-            if collection_path.match(pattern) or any(collection_path.glob(pattern)):
-                self.incomplete.add(collection_path.parent)
+        if ignored and self._holds_tests(collection_path):
+            self.incomplete.add(collection_path.parent)
         return ignored
+
+    def _holds_tests(self, path: Path) -> bool:
+        # pytest itself passes over these, and the tests deep inside them are other people's.
+        foreign = any(map(path.match, self.config.getini("norecursedirs"))) or any(
+            (path / name).exists() for name in ("pyvenv.cfg", "conda-meta")
+        )
+        inside = path.glob if foreign else path.rglob
+        return any(path.match(x) or any(inside(x)) for x in self.config.getini("python_files"))
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_pycollect_makeitem(
+        self, collector: pytest.Module | pytest.Class, name: str, obj: object
+    ) -> Generator[None, Any, Any]:
+        made = yield
+        if made == [] and (collector.istestfunction(obj, name) or collector.istestclass(obj, name)):
+            self.incomplete.add(collector.path.parent)
+        return made
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self.collected.append(item)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
@@ -57,9 +77,6 @@ class Pruner:
         if not report.passed:
             self.incomplete.add(collector.path.parent)
         return report
-
-    def pytest_deselected(self, items: list[pytest.Item]) -> None:
-        self.incomplete.update(item.path.parent for item in items)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
@@ -78,6 +95,8 @@ class Pruner:
             ours.update(self.config.rootpath / path for path in paths)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        # A conftest may drop a test from the list without telling anyone.
+        self.incomplete.update(x.path.parent for x in set(self.collected) - set(session.items))
         if hasattr(self.config, "workeroutput"):
             self.config.workeroutput["rparity"] = [[*map(str, x)] for x in self._findings()]
         elif exitstatus != pytest.ExitCode.OK or self.finished < session.testscollected:

@@ -1,21 +1,28 @@
 """A recording on disk: JSON with a version and a checksum, laid out for diffs."""
 
+import contextlib
 import hashlib
 import json
+import math
 import os
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rparity.errors import RecordingError
+from rparity.errors import InputError, RecordingError
 
 FORMAT = "rparity recording"
-VERSION = 1
+VERSION = 2
+_READ = (1, 2)
 Document = dict[str, Any]
 
 # A fixed count, so that a changed element changes one line.
 _PER_LINE = 10
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+_encode_tightly = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, separators=(",", ":")
+).encode
 
 
 def digest(content: Any) -> str:
@@ -23,10 +30,19 @@ def digest(content: Any) -> str:
     return hashlib.sha256(json.dumps(content, separators=(",", ":")).encode()).hexdigest()
 
 
-def save(path: Path, body: Document) -> None:
+def file_digest(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def save(path: Path, body: Document, *, depth: float = math.inf) -> None:
+    """Each part that lies `depth` levels down takes one line."""
     whole = {"format": FORMAT, "version": VERSION, "checksum": digest(body), **body}
     # Bytes that are not UTF-8 are held as lone surrogates, and come out as JSON's own escapes.
-    content = (_laid_out(whole, "") + "\n").encode(errors="backslashreplace")
+    content = (_laid_out(whole, "", depth) + "\n").encode(errors="backslashreplace")
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         path.parent.mkdir(exist_ok=True)
@@ -48,10 +64,10 @@ def load(path: Path) -> Document:
         raise damaged(path, str(error)) from None
     if not isinstance(body, dict) or body.pop("format", None) != FORMAT:
         raise damaged(path, "it does not say that it is one")
-    if (version := body.pop("version", None)) != VERSION:
+    if (version := body.pop("version", None)) not in _READ:
         raise RecordingError(
-            f"The recording {path} has format version {version}, and this rparity reads version "
-            f"{VERSION}. Upgrade rparity, or record it again."
+            f"The recording {path} has format version {version}, and this rparity reads up to "
+            f"version {VERSION}. Upgrade rparity, or record it again."
         )
     if body.pop("checksum", None) != digest(body):
         raise damaged(path, "its content does not match its checksum")
@@ -62,14 +78,36 @@ def damaged(path: Path, reason: str) -> RecordingError:
     return RecordingError(f"The recording {path} is damaged: {reason}.")
 
 
-def _laid_out(content: Any, indent: str) -> str:
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise damaged(path, f"a part is missing or wrong ({error!r})") from None
+
+
+def remove_if_sound(path: Path) -> bool:
+    """Anything else may be the user's own file."""
+    try:
+        load(path)
+    except RecordingError:
+        return False
+    path.unlink()
+    return True
+
+
+def _laid_out(content: Any, indent: str, depth: float) -> str:
     inner = indent + " "
+    if len(indent) >= depth:
+        return _encode_tightly(content)
     if _is_short(content):
         return _encode(content)
     if isinstance(content, dict):
-        lines = [f"{_encode(name)}: {_laid_out(item, inner)}" for name, item in content.items()]
+        lines = [f"{_encode(x)}: {_laid_out(item, inner, depth)}" for x, item in content.items()]
     elif isinstance(content[0], dict):
-        lines = [_laid_out(item, inner) for item in content]
+        lines = [_laid_out(item, inner, depth) for item in content]
     else:
         starts = range(0, len(content), _PER_LINE)
         lines = [_encode(content[start : start + _PER_LINE])[1:-1] for start in starts]

@@ -1,13 +1,11 @@
 """The fingerprint of everything on which a run depends: its options, and the files around it."""
 
 import contextlib
-import hashlib
 import os
 import re
 from pathlib import Path
 
-from rparity.errors import InputError
-from rparity.recordings.document import Document, digest
+from rparity.recordings.document import Document, digest, file_digest
 from rparity.recordings.places import Places
 from rparity.recordings.results import Result
 from rparity.recordings.values import to_json
@@ -35,7 +33,9 @@ def key_of(source: Source, options: Options, places: Places) -> Document:
     tables = [
         {
             "name": given.name,
-            "sha256": _of_file(given.path) if given.path else digest(to_json(as_table(table), str)),
+            "sha256": file_digest(given.path)
+            if given.path
+            else digest(to_json(as_table(table), str)),
         }
         for given, table in options.tables()
     ]
@@ -108,7 +108,7 @@ class Surroundings:
         if name == _LISTING:
             pattern = "**/*" if re.search(r"recursive|list\.dirs|\*/", self.code) else "*"
             return [digest([_listing(folder, pattern) for folder in self.folders])]
-        return [_of_file(path) for path in self._find(self.places.restored(name))]
+        return [file_digest(path) for path in self._find(self.places.restored(name))]
 
     def _find(self, name: str) -> list[str]:
         """Every file that the name may mean, in the order in which a run looks."""
@@ -142,11 +142,3 @@ def _entries(folder: str) -> list[str]:
 def _listing(folder: str, pattern: str) -> list[str]:
     names = (str(path.relative_to(folder)) for path in Path(folder).glob(pattern))
     return sorted(name for name in names if not _NOT_LISTED.search(name))
-
-
-def _of_file(path: str) -> str:
-    try:
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None

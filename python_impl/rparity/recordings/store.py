@@ -13,6 +13,7 @@ from rparity.errors import (
     WorkerError,
 )
 from rparity.recordings import document, results
+from rparity.recordings.document import Document
 from rparity.recordings.inputs import Surroundings, key_of
 from rparity.recordings.places import Places
 from rparity.recordings.results import Result
@@ -39,7 +40,8 @@ class Recording:
         self.stem = re.sub(r"[^A-Za-z0-9_]+", "_", script.path.stem)[:80]
         self.name = f"{self.stem}-{document.digest(self.key)[:16]}"
 
-    def record(self) -> tuple[Result, Path]:
+    def capture(self) -> tuple[Result, str, Document]:
+        """Run the script, and return its result, with the name and the content of its recording."""
         result = self._run_live()
         stored = results.stored(result, self.places)
         if isinstance(result, Run) and result.chance.drew and self.options.seed is None:
@@ -50,15 +52,18 @@ class Recording:
                     f"{self.source.name} draws random numbers, and its results change from run to "
                     "run, so no recording can stand for it. Pass seed=."
                 )
-        r, files = find_r(), self.files.that_mattered(result)
+        files = self.files.that_mattered(result)
         variant = f"-{document.digest(files)[:8]}" if files else ""
-        path = self.folder / f"{self.name}{variant}.json"
-        made_by = {"version": r.version, "platform": r.platform}
-        document.save(path, {"r": made_by, "key": self.key, "files": files, **stored})
+        return result, self.name + variant, {"key": self.key, "files": files, **stored}
+
+    def record(self) -> tuple[Result, Path]:
+        result, name, body = self.capture()
+        path = self.folder / f"{name}.json"
+        document.save(path, {"r": made_by(), **body})
         for other in set(self._variants()) - {path}:
             # An older result that would still replay must not win over this one.
             with contextlib.suppress(RecordingError):
-                self._restore(other)
+                self._load(other)
                 other.unlink(missing_ok=True)
         return result, path
 
@@ -75,7 +80,7 @@ class Recording:
         problem = None
         for path in self._variants():
             try:
-                return self._restore(path)
+                return self._load(path)
             except RecordingError as error:
                 problem = error
         raise problem or RecordingError(self._why_missing())
@@ -84,16 +89,17 @@ class Recording:
         """The same script and options may have run beside different files."""
         return sorted(x for x in self.folder.glob(f"{self.name}*") if _FILE_NAME.fullmatch(x.name))
 
-    def _restore(self, path: Path) -> Result:
+    def _load(self, path: Path) -> Result:
         body = document.load(path)
-        try:
-            if body["key"] != self.key:
-                raise document.damaged(path, "it holds another run than its name says")
+        if body.get("key") != self.key:
+            raise document.damaged(path, "it holds another run than its name says")
+        return self.restore(body, path)
+
+    def restore(self, body: Document, path: Path) -> Result:
+        with document.reading(path):
             changed = [x for x, hashes in body["files"].items() if self.files.hashes(x) != hashes]
             if not changed:
                 return results.restored(body, self.source, self.options, self.places)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise document.damaged(path, f"a part is missing or wrong ({error!r})") from None
         raise RecordingError(
             f"The recording of {self.source.name} is stale: "
             f"{', '.join(map(self.places.restored, changed))} changed, appeared or went missing."
@@ -112,13 +118,12 @@ class Recording:
         return missing
 
 
+def made_by() -> Document:
+    r = find_r()
+    return {"version": r.version, "platform": r.platform}
+
+
 def prune(folder: Path, used: Collection[Path]) -> list[Path]:
     """Delete the sound recordings that are not in `used`, and nothing else."""
-    dropped = []
-    for path in sorted(folder.glob("*.json")):
-        if path not in used and _FILE_NAME.fullmatch(path.name):
-            with contextlib.suppress(RecordingError):
-                document.load(path)
-                path.unlink()
-                dropped.append(path)
-    return dropped
+    unused = (x for x in sorted(folder.glob("*.json")) if x not in used)
+    return [x for x in unused if _FILE_NAME.fullmatch(x.name) and document.remove_if_sound(x)]
