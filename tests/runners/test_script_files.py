@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rparity.errors import ScriptError
+from rparity.errors import MissingPackagesError, ScriptError
 
 PATHS = [
     "Ads_CTR_Optimisation.csv",
@@ -329,3 +329,66 @@ def test_an_edited_sibling_is_read_again(py, write):
     for value in (1, 2):
         write("sibling.py", f"VALUE = {value}")
         assert py("from sibling import VALUE")["VALUE"] == value
+
+
+FRAME = pd.DataFrame({"id": ["007", "b,c"], "x": pd.array([0.1, None]), "n": [1, 2]})
+
+
+def test_r_reader_options_apply_to_a_table_in_memory(r, tmp_path):
+    readers = [
+        "read.csv(f, colClasses = 'character', na.strings = c('', 'NA'))",
+        "read.csv(f, colClasses = c('factor', 'numeric', 'NULL'))",
+        "read.csv(f, TRUE, stringsAsFactors = TRUE, nrows = 1)",
+        "read.csv(f, stringsAsFactors = TRUE)",
+        "read.csv(f, header = FALSE, skip = 1, col.names = c('a', 'b', 'c'))",
+        "read.csv(f, row.names = 1)",
+    ]
+    code = "f = 'a.csv'\n" + "\n".join(
+        f"x{i} = capture.output(str({x}))" for i, x in enumerate(readers)
+    )
+    FRAME.to_csv(tmp_path / "a.csv", index=False)
+    from_file, from_memory = r(code, data=tmp_path / "a.csv"), r(code, data=FRAME)
+    assert repr(dict(from_memory)) == repr(dict(from_file))
+    code = """
+        a = read.csv2('a.csv', colClasses = c(n = 'numeric'))$x[1]
+        b = read.table('a.csv', header = FALSE, sep = '|', as.is = TRUE)$V3
+    """
+    run = r(code, data=FRAME)
+    assert (run["a"], run["b"].tolist()) == (0.1, [1, 2])
+
+
+def test_python_reader_options_apply_to_a_table_in_memory(py):
+    run = py(
+        IMPORTS
+        + """import polars as pl
+a = pd.read_csv('a.csv', sep=';', dtype=str).id[0]
+b = pd.read_csv('a.csv', index_col=0).n['b,c']
+c = pd.read_csv('a.csv', names=['p', 'q', 'r']).r
+d = pd.read_csv('a.csv', header=None, usecols=[2])[2]
+e = pd.read_excel('a.csv', sheet_name=0, usecols=['n']).n
+f = pl.read_csv('a.csv', separator=';')['n'].to_list()
+""",
+        data=FRAME,
+    )
+    assert (run["a"], run["b"]) == ("007", 2)
+    assert [list(run[name]) for name in "cdef"] == [[1, 2]] * 4
+
+
+def test_require_of_a_missing_package_is_false(r):
+    run = r("""
+        found = require(ElemStatLearn)
+        if (!require("ElemStatLearn")) install.packages("ElemStatLearn"); library(ElemStatLearn)
+        there = require(splines)
+    """)
+    assert (run["found"], run["there"]) == (False, True)
+
+
+def test_one_error_lists_all_missing_packages(r):
+    code = (
+        "library(splines)\nlibrary(absent1)\nrequire('absent2')\nf = function() absent3::g(x[, 1])"
+    )
+    with pytest.raises(MissingPackagesError, match=r"(?s)line 2.*/Rscript -e .*absent3") as caught:
+        r(code)
+    assert caught.value.packages == ("absent1", "absent2", "absent3")
+    with pytest.raises(MissingPackagesError, match="not installed: absent2"):
+        r("require(absent2); x = g()")

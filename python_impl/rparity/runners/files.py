@@ -8,7 +8,7 @@ import os
 import re
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from rparity.runners import caches, guard
 from rparity.runners.given import TABLE_PATH, Given, Read, base_name, choose, tables_named
@@ -22,12 +22,23 @@ _CACHE = re.compile(r"(?:^|/)(?:\.[^./][^/]*|__pycache__|(?:site|dist)-packages)
 _MOST_SHARED = 10_000
 
 
+class Words(NamedTuple):
+    """What may be the names of files and folders in a script's strings, or in its commands."""
+
+    names: frozenset[str]
+    first: frozenset[str]  # Those that begin a relative path.
+
+
 @lru_cache(256)
-def words_in(code: str) -> frozenset[str]:
-    """What may be the name of a file or folder in the code's strings, or in its commands."""
-    parts = [x for text in _STRING.findall(code) for x in re.split(r"""[/\\"']""", text)]
-    words = {*parts, *(x for part in parts for x in re.split(r"[\s<>|;=&]", part))}
-    return frozenset({x for x in words if len(x) < 100} | {".." * bool(_CLIMBS.search(code))})
+def words_in(code: str) -> Words:
+    strings = [text[1:-1] for text in _STRING.findall(code)]
+    parts = [x for text in strings for x in re.split(r"""[/\\"']""", text)]
+    names = {*parts, *(x for part in parts for x in re.split(r"[\s<>|;=&]", part))}
+    names = {x for x in names if 0 < len(x) < 100 and x != "."}
+    first = names & {text.removeprefix("./").partition("/")[0] for text in strings}
+    if _CLIMBS.search(code) or ".." in names:  # Its paths start from its own folder.
+        return Words(frozenset(names | {".."}), frozenset())
+    return Words(frozenset(names), frozenset(first))
 
 
 class Files:
@@ -49,22 +60,23 @@ class Files:
 
     def enter(self) -> None:
         request, worker_folder = self.request, os.path.dirname(self.temporary)
-        words = request["words"] | {os.path.basename(request["path"])}
+        words = request["words"].names | {os.path.basename(request["path"])}
         self.mirror = mirror = Mirror(self.scratch, words, self._shared, guarded=request["guarded"])
         mirror.stand_ins = {x.name.lower(): x.path for x in self.given if x.path}
         self._free = caches.open_to_all(worker_folder)
         self._started = os.stat(self.temporary).st_mtime_ns
-        mirror.open_home(self.beside, self._named_elsewhere(words))
+        mirror.open_home(self.beside, self._named_elsewhere(request["words"]))
         os.chdir(self.work)
         os.environ["PWD"] = self.work
         if request["guarded"]:
             guard.restrict([*self._free, *request["allow_write"]])
 
-    def _named_elsewhere(self, words: frozenset[str]) -> dict[str, str]:
+    def _named_elsewhere(self, words: Words) -> dict[str, str]:
         """What the script names, among the user's tables and in the user's working folder."""
-        paths = {x: os.path.join(self.request["cwd"], x) for x in words - {"", ".", ".."}}
-        found = {name: path for name, path in paths.items() if os.path.exists(path)}
-        return found | {x.name: x.path for x in self.given if x.path and x.name in words}
+        paths = {x: os.path.join(self.request["cwd"], x) for x in words.first}
+        apart = {name: path for name, path in paths.items() if not is_within(self.beside, [path])}
+        found = {name: path for name, path in apart.items() if os.path.exists(path)}
+        return found | {x.name: x.path for x in self.given if x.path and x.name in words.names}
 
     def real(self, path: str) -> str:
         return path.removeprefix(self.scratch)

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from os import scandir  # Bound now: a run replaces it with one that calls this module.
 from typing import NamedTuple
 
 _CROWD = 2000
@@ -47,7 +48,7 @@ def _stamp(path: str) -> tuple[int, ...]:
 
 def _listing(folder: str, most: int = sys.maxsize - 1) -> list[os.DirEntry[str]] | None:
     """None if the folder has more than `most` entries, or cannot be listed."""
-    with contextlib.suppress(OSError), os.scandir(folder) as scan:
+    with contextlib.suppress(OSError), scandir(folder) as scan:
         entries = list(islice(scan, most + 1))
         return sorted(entries, key=lambda entry: entry.name) if len(entries) <= most else None
     return None
@@ -192,7 +193,7 @@ class Mirror:
                     os.utime(self.root + path, (0, 0), follow_symlinks=False)
 
     def copy(self, path: str, source: str, *, empty: bool = False) -> None:
-        found, partial = os.stat(source), self.root + ".partial"
+        found, partial = os.stat(source), f"{self.root}.{os.getpid()}"
         shutil.copyfile(os.devnull if empty else source, partial)
         os.chmod(partial, found.st_mode & 0o777)
         os.utime(partial, ns=(0, found.st_mtime_ns))
@@ -228,9 +229,10 @@ class Mirror:
             return False
         if path in self.folders:
             return False
-        if placed := self.placed.get(path):
-            if os.path.islink(here):
-                return os.readlink(here) != placed.source
+        placed = self.placed.get(path)
+        if os.path.islink(here) and os.readlink(here) == (placed.source if placed else path):
+            return False
+        if placed:
             return _stamp(here) != placed.stamp
         return is_within(os.path.realpath(os.path.dirname(here)), [self.root])
 

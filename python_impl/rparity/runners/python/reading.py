@@ -21,6 +21,13 @@ Function = Callable[..., Any]
 _GO_BETWEENS = {"pathlib", "genericpath", "os", "glob", "codecs", "gzip", "joblib"}
 _GO_BETWEENS |= {"numpy", "pandas", "polars"}
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_one_at_a_time = threading.RLock()
+# A fork may copy the lock while another thread holds it.
+os.register_at_fork(
+    before=_one_at_a_time.acquire,
+    after_in_parent=_one_at_a_time.release,
+    after_in_child=_one_at_a_time.release,
+)
 
 
 class Reading(threading.local):
@@ -74,7 +81,7 @@ class Reading(threading.local):
 
     def any_path(self, path: object) -> str | None:
         text = os.fspath(path) if isinstance(path, os.PathLike) else path
-        return text if text and isinstance(text, str) and not self.busy else None
+        return text if isinstance(text, str) and text and not self.busy else None
 
     def script_path(self, path: object) -> str | None:
         """The path, if it is the script's business. Libraries read their own files in peace."""
@@ -97,7 +104,7 @@ class Reading(threading.local):
         """`path` as it was given, unless it must be another."""
         if not (asked := self.any_path(path)):
             return path
-        with self.unpatched():
+        with _one_at_a_time, self.unpatched():
             found = redirect(asked)
         return path if found == asked else found
 

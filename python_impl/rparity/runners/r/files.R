@@ -49,10 +49,10 @@ patch_files <- function() {
   for (name in c("file", "gzfile", "bzfile", "xzfile")) patch("base", name, function(original) {
     function(description = "", open = "", ...) original(connection_path(description, open), open, ...)
   })
-  patch("base", "source", function(original) function(file, local = FALSE, ...) {
+  patch("base", "source", function(original) function(file, local = FALSE, ..., chdir = FALSE) {
     env <- if (is.environment(local)) local else if (local) parent.frame() else globalenv()
-    if (missing(file) || !is_script_path(file)) return(original(file, local = env, ...))
-    source_file(file, env)
+    if (missing(file) || !is_script_path(file)) return(original(file, local = env, ..., chdir = chdir))
+    source_file(file, env, chdir)
   })
   patch("utils", "download.file", function(original) function(url, destfile, ...) {
     table <- if (is_script_path(url)) as_file(ask_files("given", url))
@@ -157,7 +157,7 @@ table_reader <- function(name) {
   }
 }
 
-source_file <- function(file, env) {
+source_file <- function(file, env, chdir = FALSE) {
   if (!file.exists(file)) stop("cannot source '", file, "': no such file", call. = FALSE)
   text <- readLines(file, warn = FALSE, encoding = "UTF-8")
   text[!validUTF8(text)] <- iconv(text[!validUTF8(text)], "latin1", "UTF-8")
@@ -167,6 +167,10 @@ source_file <- function(file, env) {
   mark <- function(site) `[<-`(site, c("file", "statement"), list(basename(file), state$statement - 1L))
   state$sites <- c(state$sites, lapply(sourced$sites, mark))
   state$resized <- c(state$resized, sourced$resized)
+  if (chdir) {
+    before <- setwd(dirname(file))
+    on.exit(setwd(before))
+  }
   value <- NULL
   for (code in compiled(sourced)) value <- eval(code, env)
   invisible(list(value = value, visible = FALSE))
