@@ -14,6 +14,7 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
+import calls
 import psutil
 import scale
 import speed
@@ -22,9 +23,9 @@ from inputs import TABLE, course_csv
 from rparity.runners.r.install import find_r
 
 TABLES = [
-    (["path", "time", "baseline", "its time", "ratio", "target"], speed.ROWS),
+    (["path", "time", "baseline", "its time", "ratio", "target"], speed.ROWS | calls.ROWS),
     (["time, peak memory", *(f"{rows:,} rows" for rows in scale.SIZES)], scale.GROWTH),
-    (["case", "measured", "target"], scale.BOUNDS),
+    (["case", "measured", "target"], scale.BOUNDS | calls.BOUNDS),
 ]
 
 

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -80,6 +80,7 @@ class R:
 
 class Function(InR):
     def __init__(self, session: Session, name: str, seeding: dict[str, RValue]) -> None:
+        self._exact = False
         self._session = session
         self._seeding = seeding
         self.__name__ = name
@@ -87,7 +88,9 @@ class Function(InR):
     def __call__(self, /, *args: object, **kwargs: object) -> Any:
         __tracebackhide__ = True
         name = self.__name__
-        call = Call("call", f"{name}()", strings(name), hints=dict(self._seeding))
+        call = Call(
+            "call", f"{name}()", strings(name), hints=dict(self._seeding), exact=self._exact
+        )
         return call_with(self._session, call, args, kwargs)
 
     def __repr__(self) -> str:
@@ -104,6 +107,14 @@ class Function(InR):
                 f"{call.title} got {self!r} from another R object. Use one `R` for both."
             )
         return reference(strings(self.__name__))
+
+
+def exactly(function: Callable[..., Any]) -> Callable[..., Any]:
+    """If it is R's, the same function with R's own values as results."""
+    if isinstance(function, Function):
+        function = copy.copy(function)
+        function._exact = True
+    return function
 
 
 def _look_up(session: Session, verb: Verb, name: str = "") -> list[str]:

@@ -4,6 +4,7 @@ import difflib
 import time
 import warnings
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -26,7 +27,7 @@ def call_with(
     try:
         add_arguments(session, call, args, kwargs)
         answer = _checked(call, session.ask(call))
-        if call.verb == "value":
+        if call.exact and not answer.slots:
             return answer.value
         slots = iter(answer.slots)
         return result_of(answer.value, lambda x: Handle(session, next(slots), x.data.tolist()))
@@ -89,7 +90,7 @@ class Handle(InR):
         return call_with(self._session, self._call("call"), args, kwargs)
 
     def __rvalue__(self) -> RValue:
-        value: RValue = call_with(self._session, self._call("value"))
+        value: RValue = call_with(self._session, replace(self._call("value"), exact=True))
         return value
 
     def to_python(self) -> Any:

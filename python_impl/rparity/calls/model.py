@@ -35,6 +35,7 @@ class Call:
     arguments: RValue = NULL
     uses: list[Slot] = field(default_factory=list)
     hints: dict[str, RValue] = field(default_factory=dict)
+    exact: bool = False  # The result is wanted as an RValue, unless it holds a handle.
 
 
 @dataclass(slots=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from rparity.calls.arguments import whole
 from rparity.calls.deadline import excuse
+from rparity.calls.functions import exactly
 from rparity.errors import InputError, RSetupError, ScriptError, WorkerError
 from rparity.report.assertions import assert_same as assert_close
 from rparity.values import from_python
@@ -38,7 +39,7 @@ def assert_parity(
     options = {name: kwargs.pop(name) for name in _OPTIONS if name in kwargs}
     refusal = expected = None
     try:
-        expected = reference(*args, **kwargs)
+        expected = exactly(reference)(*args, **kwargs)
     except (RSetupError, WorkerError):  # These say nothing about the arguments.
         raise
     except ScriptError as error:

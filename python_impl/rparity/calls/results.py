@@ -1,7 +1,8 @@
 """R's results as ordinary Python values that remember what they were.
 
 Python has no labelled matrix, no list of numbers that is not a vector, and no place for most
-attributes. So a result that is passed back unchanged goes as R gave it.
+attributes. So a result that is passed back unchanged goes as R gave it. Only a lone NA cannot
+remember, since there is one `pandas.NA`: it goes back as R's plain `NA`.
 """
 
 import datetime
@@ -49,6 +50,8 @@ def result_of(value: RValue, handle: Callable[[RValue], object]) -> Any:
         result = dict(zip(names, items, strict=True)) if names else items
     else:
         result = to_python(value)
+    if value.attributes and type(result) is bool:  # It has no subclasses.
+        result = np.array([result])
     plain = type(result)
     if plain in _REMEMBERING and (value.attributes or plain is list):
         result = _REMEMBERING[plain](*_arguments(result, plain))
