@@ -197,6 +197,26 @@ def test_splits_are_lent_in_order_and_the_stream_goes_on_from_each(both, call):
     assert sum("was given the rows" in note for note in run.adapted) == len(used)
 
 
+@pytest.mark.parametrize(
+    "in_r",
+    [
+        "i <- sample(40, 20); m <- logical(40); m[i] <- TRUE; a <- d[m, ]; b <- d[!m, ]",
+        "i <- sample(40, 20); i <- sort(i); a <- d[i, ]; b <- d[-i, ]",
+        "test <- sample(40, 20); a <- d[-test, ]; b <- d[test, ]",
+    ],
+)
+def test_halves_are_lent_as_r_holds_them(both, in_r):
+    runs = both(
+        f"{TABLE_R}{in_r}; x <- a$id; y <- b$id", f"{TABLE}x, y = split(d.id, test_size=.5)"
+    )
+    assert_equal(*runs, "x y")
+
+
+def test_beyond_the_splits_that_are_kept_the_stream_takes_over(both):
+    port = "x = [split(d.id, train_size=30)[0].iloc[0] for _ in range(205)]"
+    assert_equal(*both("x <- replicate(205, sample(40, 30)[1])", TABLE + port), "x")
+
+
 def test_a_split_of_other_sizes_is_a_fault(both):
     runs = both(f"{TABLE_R}i <- sample(40, 30)", f"{TABLE}a, b = split(d, test_size=.2)")
     assert faults(*runs) == [("split size", 2, 4, (30, 10), (32, 8))]

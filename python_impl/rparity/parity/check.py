@@ -60,7 +60,7 @@ def prepare(
 
 
 def explained(outcome: Outcome) -> Comparison:
-    if not outcome.comparison:
+    if outcome.comparison.differing:
         from rparity.explain.causes import add_explanation
 
         add_explanation(outcome.comparison, outcome.pairs, outcome.sides)

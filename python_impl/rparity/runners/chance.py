@@ -23,6 +23,8 @@ class Split(NamedTuple):
     rows: tuple[int, ...]
     # Where a coin was tossed for each row: the chance of being taken.
     share: float | None
+    # The script calls them its test rows. Only that tells two halves apart.
+    held_out: bool
     # `.Random.seed` afterwards, in base64, if R went on drawing from there.
     after: str
 
@@ -72,7 +74,7 @@ class Chance:
     drew_before_seeding: bool = False
     rounding_seeds: tuple[int, ...] = ()  # Places in `own_seeds` whose sample kind is Rounding.
     splits: tuple[Split, ...] = ()
-    all_splits: bool = False  # It took no other rows at random.
+    more_splits: bool = False  # It made more than are kept.
     jumps: tuple[Jump, ...] = ()
     # The numbers of items from which it drew one, by weight and with `replace = TRUE`.
     replaced_singly: tuple[int, ...] = ()

@@ -67,7 +67,7 @@ def _split(
         if parts := routing.lender.lend(n, sizes, (state, n, sizes), whole=whole):
             _turn_to(routing, generator)
             return parts
-        routing.port.adapt("R takes no such rows at random, so the port picked its own")
+        routing.port.adapt("there was no such split of R's to lend, so it picked its own rows")
         return own
 
     return routing.lender.once((state, n, sizes), place, borrow)

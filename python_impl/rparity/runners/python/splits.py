@@ -65,13 +65,13 @@ class Lender:
         if stream.follows is None:
             stream.port.wait_for_reference()
         for split in self.unused:
-            if split.n == n and (parts := _parts(split, sizes)):
+            if split.n == n and (parts := _parts(split, sizes, whole=whole)):
                 self._hand_over(split, parts)
                 return parts
         # As where X and y are split one after the other.
         if earlier := self.given.get(state):
             return list(earlier.values())[-1]
-        if stream.r.all_splits:
+        if not stream.r.more_splits:
             self.refused.append((stream.port.line(), sizes, whole))
             return None
         rows = stream.index(n, sizes[0], replace=False)
@@ -90,7 +90,7 @@ class Lender:
             )
 
 
-def _parts(split: Split, sizes: tuple[int, int]) -> Parts | None:
+def _parts(split: Split, sizes: tuple[int, int], *, whole: bool) -> Parts | None:
     """The rows that R took may be either part. What it left keeps the table's order."""
     rows = np.array(split.rows, np.intp)
     if split.share is None and len(rows) == split.n:  # R shuffled, to cut afterwards.
@@ -99,7 +99,8 @@ def _parts(split: Split, sizes: tuple[int, int]) -> Parts | None:
         return None
     rest = np.setdiff1d(np.arange(split.n), rows)
     meant = len(rows) if split.share is None else split.share * split.n
-    for size, parts in zip(sizes, [(rows, rest), (rest, rows)], strict=True):
+    readings = [(sizes[0], (rows, rest)), (sizes[1], (rest, rows))]
+    for size, parts in reversed(readings) if split.held_out and whole else readings:
         if abs(size - meant) < 1 - 1e-9:
             return parts
     return None

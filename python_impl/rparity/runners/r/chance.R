@@ -19,7 +19,7 @@ seed_stream <- function(seed, kind) {
 
 start_chance <- function(seed, kind) {
   list2env(envir = chance, list(
-    seed = seed, own_seeds = integer(), rounding = logical(), seed_line = NULL, drew_first = FALSE,
+    seed = seed, own_seeds = integer(), rounding = NULL, seed_line = NULL, drew_first = FALSE,
     kinds = NULL, splits = list(), jumps = list(), room = split_room, singly = NULL, aside = FALSE
   ))
   seed_stream(seed, kind)
@@ -34,17 +34,36 @@ restart_chance <- function() {
 
 chance_facts <- function() {
   settle()
-  facts <- mget(c("own_seeds", "rounding", "seed_line", "drew_first", "kinds", "splits", "jumps",
-                  "room", "singly"), chance)
-  facts$drew <- !identical(chance$start, random_seed())
-  facts$sample_kind <- chance$rng_kind()[[3L]]
-  facts
+  facts <- mget(c("own_seeds", "rounding", "seed_line", "kinds", "splits", "jumps", "singly"), chance)
+  if (length(facts$splits)) facts$splits <- lapply(facts$splits, as_held, held_rows())
+  facts$flags <- c(!identical(chance$start, random_seed()), chance$drew_first, chance$room <= 0,
+                   chance$rng_kind()[[3L]] == "Rounding")
+  facts[lengths(facts) > 0L]
+}
+
+# The row numbers in the script's variables: those of its tables, and its vectors of whole numbers.
+held_rows <- function() {
+  rows <- eapply(globalenv(), function(x) if (is.data.frame(x)) attr(x, "row.names") else x)
+  Filter(function(x) is.integer(x) && !is.object(x), rows)
+}
+
+# A script may sort the rows that it drew, or make a mask of them, before it takes them.
+as_held <- function(split, held) {
+  held <- Filter(function(x) setequal(x, split$rows), held[lengths(held) == length(split$rows)])
+  in_order <- !vapply(held, function(x) isTRUE(is.unsorted(x)), NA)
+  is_table <- vapply(names(held), function(name) is.data.frame(globalenv()[[name]]), NA)
+  telling <- if (any(is_table)) in_order[is_table] else in_order
+  if (length(telling) && all(telling) && length(split$rows) < split$n) split$rows <- sort(split$rows)
+  named <- function(pattern) any(grepl(pattern, names(held), ignore.case = TRUE))
+  split$held_out <- named("test|valid|hold") && !named("train")
+  split
 }
 
 # Closes a stretch of the stream. If nothing drew from it, no port needs to know where it began.
 settle <- function() {
   if (!identical(random_seed(), chance$left)) {
-    chance$kinds <- unique(c(chance$kinds, list(chance$rng_kind()[1:2])))
+    # The first number's last digits name the kinds, and are 403 for the default ones.
+    if (!isTRUE(random_seed()[1L] %% 10000L == 403L)) chance$kinds <- chance$rng_kind()[1:2]
     if (!length(chance$own_seeds)) chance$drew_first <- TRUE
   } else if (chance$last == "jump") {
     chance$jumps[[length(chance$jumps)]] <- NULL
@@ -86,7 +105,8 @@ jump_over <- function(frame = parent.frame()) {
 keep_split <- function(by, n, rows, share = NULL) {
   if (chance$room <= 0) return()
   chance$room <- chance$room - max(length(rows), split_room / 200)
-  split <- list(line = current_line(), by = by, n = n, rows = as.vector(rows), share = share, after = random_seed())
+  split <- list(line = current_line(), by = by, n = n, rows = as.vector(rows), share = share,
+                held_out = FALSE, after = random_seed())
   chance$splits <- c(chance$splits, list(split))
   if (!length(chance$own_seeds)) chance$drew_first <- TRUE
   chance$left <- random_seed()
@@ -127,8 +147,9 @@ watch_chance <- function() {
     if (own) {
       if (!length(chance$own_seeds)) chance$seed_line <- current_line()
       chance$left <- random_seed()
-      chance$own_seeds <- c(chance$own_seeds, as.integer(seed[[1L]]))
-      chance$rounding <- c(chance$rounding, chance$left[[1L]] < 10000L)
+      place <- length(chance$own_seeds)
+      chance$own_seeds[[place + 1L]] <- as.integer(seed[[1L]])
+      if (chance$left[[1L]] < 10000L) chance$rounding <- c(chance$rounding, place)
     }
     invisible()
   })
@@ -140,7 +161,7 @@ watch_chance <- function() {
     patch(package, name, function(original) around(original, function(code) call("{", as.call(c(jump_over)), code)))
   }
   # A wrapper would slow each `sample(10, 1)`.
-  patch("base", "sample.int", function(original) compiler::cmpfun(around(original, function(code) bquote({
+  patch("base", "sample.int", function(original) compiler::cmpfun(options = list(optimize = 3L), around(original, function(code) bquote({
     picks <- .(code)
     if (length(picks) > 1L) {
       if (.(chance)$room > 0) .(note_sample)(picks, n, replace, prob)

@@ -1,29 +1,27 @@
 """The facts that chance.R gathered."""
 
 import base64
+from collections import defaultdict
 
 from rparity.runners.chance import GENERATORS, Chance, Jump, Split
-from rparity.values import RValue
+from rparity.values import NULL, RValue
 
 
 def read_chance(reply: RValue) -> Chance:
-    facts = reply.fields()
-    used = [kinds.data.tolist() for kinds in facts["kinds"].data]
-    uniform, normal = (
-        next((x[place] for x in used if x[place] != default), default)
-        for place, default in enumerate(GENERATORS)
-    )
+    facts = defaultdict(lambda: NULL, reply.fields())  # Empty parts do not travel.
+    drew, drew_first, more_splits, rounding = map(bool, facts["flags"].data.tolist())
+    uniform, normal = facts["kinds"].data.tolist() or GENERATORS
     return Chance(
-        drew=bool(facts["drew"].data[0]),
+        drew=drew,
         own_seeds=tuple(facts["own_seeds"].data.tolist()),
-        sample_kind=str(facts["sample_kind"].data[0]),
+        sample_kind="Rounding" if rounding else "Rejection",
         generator=uniform,
         normal_generator=normal,
         seed_line=next(map(int, facts["seed_line"].data), None),
-        drew_before_seeding=bool(facts["drew_first"].data[0]),
-        rounding_seeds=tuple(facts["rounding"].data.nonzero()[0].tolist()),
+        drew_before_seeding=drew_first,
+        rounding_seeds=tuple(facts["rounding"].data.tolist()),
         splits=tuple(map(_split, facts["splits"].data)),
-        all_splits=bool(facts["room"].data[0] > 0),
+        more_splits=more_splits,
         replaced_singly=tuple(map(int, facts["singly"].data)),
         jumps=tuple(
             Jump(tuple(mark.data.tolist()), _state(after))
@@ -33,13 +31,14 @@ def read_chance(reply: RValue) -> Chance:
 
 
 def _split(split: RValue) -> Split:
-    line, by, n, rows, share, after = split.data
+    line, by, n, rows, share, held_out, after = split.data
     return Split(
         int(line.data[0]),
         str(by.data[0]),
         int(n.data[0]),
         tuple((rows.data.astype(int) - 1).tolist()),
         next(map(float, share.data), None),
+        bool(held_out.data[0]),
         _state(after),
     )
 
