@@ -217,6 +217,12 @@ def test_beyond_the_splits_that_are_kept_the_stream_takes_over(both):
     assert_equal(*both("x <- replicate(205, sample(40, 30)[1])", TABLE + port), "x")
 
 
+def test_each_groups_sample_is_lent(both):
+    in_r = "x <- dplyr::slice_sample(dplyr::group_by(d, y), n = 3)$id"
+    port = "x = d.groupby('y').sample(3, random_state=0).id"
+    assert_equal(*both(TABLE_R + in_r, TABLE + port), "x")
+
+
 def test_a_split_of_other_sizes_is_a_fault(both):
     runs = both(f"{TABLE_R}i <- sample(40, 30)", f"{TABLE}a, b = split(d, test_size=.2)")
     assert faults(*runs) == [("split size", 2, 4, (30, 10), (32, 8))]

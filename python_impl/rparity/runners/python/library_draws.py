@@ -39,18 +39,18 @@ def route_pandas(sampling: Any, routing: Routing) -> None:
     """`sampling.sample` picks the rows for every `sample` method of pandas."""
     original = sampling.sample
 
-    def sample(n: int, size: int, replace: bool, weights: Any, generator: Any) -> Any:
+    def sample(n: int, size: int, replace: bool, weights: Any, random_state: Any) -> Any:
         if not (place := _asked_by_script(routing, "pandas")):
-            return original(n, size, replace, weights, generator)
-        state = _fingerprint(generator)
-        with routing.unnoticed(generator):
-            own = original(n, size, replace, weights, generator)
+            return original(n, size, replace, weights, random_state)
+        state = _fingerprint(random_state)
+        with routing.unnoticed(random_state):
+            own = original(n, size, replace, weights, random_state)
         rest = np.setdiff1d(np.arange(n), own)
         if size > 1 and not replace and weights is None:
-            return _split(routing, n, (own, rest), generator, state, place, whole=False)[0]
+            return _split(routing, n, (own, rest), random_state, state, place, whole=False)[0]
 
         def draw() -> Parts:
-            _turn_to(routing, generator)
+            _turn_to(routing, random_state)
             return routing.stream.index(n, size, replace=replace, weights=weights), rest
 
         return routing.lender.once((state, n, size, replace), place, draw)[0]
