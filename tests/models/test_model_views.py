@@ -49,6 +49,14 @@ RIGHT = [
     ("summary(lm(y ~ x + z, d))", "sm.OLS(d.y, sm.add_constant(X)).fit()"),
     ("summary(lm(y ~ x + z, d))", "sm.OLS(d.y, sm.add_constant(X.to_numpy())).fit()"),
     ("summary(lm(y ~ x - 1, d))", "smf.ols('y ~ x - 1', d).fit()"),
+    (
+        "summary(lm(y ~ poly(x + 20, 4, raw = TRUE), d))",
+        "sm.OLS(d.y, np.vander(d.x + 20, 5, increasing=True)).fit()",
+    ),
+    (
+        "prcomp(cbind(d$x * 100, d$x + d$z / 100, d$y))",
+        "PCA().fit(np.column_stack([d.x * 100, d.x + d.z / 100, d.y]))",
+    ),
     ("summary(lm(y ~ 1, d))", "smf.ols('y ~ 1', d).fit()"),
     ("summary(lm(y ~ x, d, weights = z))", "smf.wls('y ~ x', d, weights=d.z).fit()"),
     (

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from rparity.values.model import RValue
 from rparity.values.proxies import (
     anova,
@@ -86,7 +88,7 @@ def view_of_object(value: object) -> RValue | None:
     make = _maker(kind)
     if make is None:
         return None
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         return _attempt(make, value)
 
 

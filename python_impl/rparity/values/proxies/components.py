@@ -1,11 +1,13 @@
 """Principal components: `prcomp` and scikit-learn's `PCA`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rparity.values.model import Leeway, RValue
+from rparity.values.proxies import precision
 from rparity.values.proxies.view import learnt, matrix, numbers, view
 
 _SIGNS = {"rotation": Leeway(up_to="sign")}
@@ -41,7 +43,12 @@ def _pca(fit: Any) -> RValue:
     }
     shares = fit.explained_variance_ratio_
     others = {"proportion": shares, "cumulative": shares.cumsum()}
-    return view("pca", required, others | learnt(fit), _SIGNS)
+    leeways = _SIGNS
+    if getattr(fit, "_fit_svd_solver", "") == "covariance_eigh":  # The default for tall tables.
+        lost = Leeway(relative=precision.of_condition(shares.max() / shares.min()))
+        leeways = dict.fromkeys(("sdev", "proportion"), lost)
+        leeways["rotation"] = replace(lost, absolute=lost.relative, up_to="sign")
+    return view("pca", required, others | learnt(fit), leeways)
 
 
 R_CLASSES: dict[str, Callable[[RValue, bool], RValue | None]] = {

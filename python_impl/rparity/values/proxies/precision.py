@@ -1,4 +1,4 @@
-"""How near iterative fits come to each other, by default settings. See docs/models.md."""
+"""How near two right fits come to each other, by default settings. See docs/models.md."""
 
 from rparity.values.model import Leeway
 
@@ -30,3 +30,16 @@ _CANONICAL_LINKS = {("binomial", "logit"), ("poisson", "log"), ("gaussian", "ide
 def of_glm(family: str, link: str) -> dict[str, Leeway]:
     known = (family.lower().removeprefix("quasi"), link.lower()) in _CANONICAL_LINKS
     return CANONICAL if known else OTHER_LINK
+
+
+def of_condition(condition: float) -> float:
+    """What rounding can cost an exact method. Past 1e-6, the port needs a better method."""
+    return min(1e-6, condition * 2.0**-52)
+
+
+def of_least_squares(condition: float) -> dict[str, Leeway]:
+    lost = of_condition(condition)
+    if lost < 1e-11:  # Noise covers it.
+        return {}
+    names = ("coefficients", "std.error", "statistic", "conf.low", "conf.high")
+    return dict.fromkeys(names, Leeway(relative=lost)) | {"p.value": Leeway(relative=20 * lost)}

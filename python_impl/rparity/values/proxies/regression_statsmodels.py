@@ -91,13 +91,19 @@ def _fit(result: Any, own: Questions, leeways: dict[str, Leeway]) -> RValue | No
     return view("regression", {"coefficients": keyed(fit.params, _terms(fit))}, answers, leeways)
 
 
+def _linear(fit: Any) -> RValue | None:
+    # statsmodels inverts the design as it stands, where R's QR is blind to the columns' scales.
+    spread = getattr(fit.model, "wexog_singular_values", np.ones(1))
+    return _fit(fit, _LINEAR, precision.of_least_squares(spread.max() / spread.min()))
+
+
 def _generalised(fit: Any) -> RValue | None:
     family, link = (type(x).__name__ for x in (fit.family, fit.family.link))
     return _fit(fit, _GENERALISED, precision.of_glm(family, link))
 
 
 PYTHON_CLASSES: dict[str, Callable[[Any], RValue | None]] = {
-    "statsmodels.RegressionResults": lambda fit: _fit(fit, _LINEAR, {}),
+    "statsmodels.RegressionResults": _linear,
     "statsmodels.GLMResults": _generalised,
     "statsmodels.LogitResults": lambda fit: _fit(fit, _BINARY, precision.CANONICAL),
     "statsmodels.ProbitResults": lambda fit: _fit(fit, _BINARY, precision.OTHER_LINK),
