@@ -112,7 +112,7 @@ def test_binomials_too_large_for_r_integers(size, prob):
 
 
 def test_exponentials_of_powers_of_two_which_take_the_most_uniforms():
-    for word in (1, 2**20, 2**31):
+    for word in (0, 1, 2**20, 2**31):
         assert_like_r([call("rexp", n=2)], start=state_that_outputs([word], "Rejection"))
 
 
@@ -126,7 +126,11 @@ def test_uniforms_beside_the_chance_of_no_success():
 
 
 @pytest.mark.parametrize(
-    "one", [call("rpois", n=3, **{"lambda": 9.99}), call("rbinom", n=3, size=2e9, prob=1.4e-8)]
+    "one",
+    [
+        *(call("rpois", n=n, **{"lambda": 9.99}) for n in (1, 3)),
+        call("rbinom", n=3, size=2e9, prob=1.4e-8),
+    ],
 )
 def test_the_far_end_of_an_inversion(one):
     assert_like_r([one], start=state_that_outputs([2**32 - 1, 2**32 - 2], "Rejection"))

@@ -3,20 +3,20 @@
 import math
 
 from rparity.rlike.gamma import gamma_rand
-from rparity.rlike.jit import inlined, kernel
+from rparity.rlike.jit import kernel, shared
 from rparity.rlike.normal import normal_rand, standard_normal
 from rparity.rlike.poisson import poisson_rand
 from rparity.rlike.recycling import Doubles, at
 from rparity.rlike.twister import Stream
 
 
-@inlined
+@shared
 def chi_squared_rand(stream: Stream, df: float) -> float:
     """`rchisq(1, df)`."""
     return gamma_rand(stream, df / 2.0, 2.0) if 0.0 <= df < math.inf else math.nan
 
 
-@inlined
+@shared
 def noncentral_rand(stream: Stream, df: float, ncp: float) -> float:
     """`rchisq(1, df, ncp)`: a Poisson mixture of central ones."""
     if not (df >= 0.0 and 0.0 <= ncp < math.inf):
@@ -25,7 +25,7 @@ def noncentral_rand(stream: Stream, df: float, ncp: float) -> float:
     return shift + gamma_rand(stream, df / 2.0, 2.0)
 
 
-@inlined
+@shared
 def student_rand(stream: Stream, df: float) -> float:
     """`rt(1, df)`."""
     if not df > 0.0:

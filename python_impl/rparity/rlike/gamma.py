@@ -7,7 +7,7 @@ import math
 
 from rparity.rlike.exponential import standard_exponential
 from rparity.rlike.jit import kernel, shared
-from rparity.rlike.normal import polynomial, standard_normal
+from rparity.rlike.normal import fine_uniform, normal_quantile, polynomial
 from rparity.rlike.recycling import Doubles, at
 from rparity.rlike.twister import Stream, unif_rand
 
@@ -70,9 +70,10 @@ def gamma_rand(stream: Stream, shape: float, scale: float) -> float:
         return math.inf
     if shape < 1.0:
         return scale * _below_one(stream, shape)
-    s, t = math.sqrt(shape - 0.5), standard_normal(stream)
+    level = fine_uniform(stream)
+    s, t = math.sqrt(shape - 0.5), normal_quantile(level)
     x = s + 0.5 * t
-    if t < 0.0:
+    if level < 0.5:  # as t < 0, but known sooner, so a wrong prediction costs less
         u = unif_rand(stream)
         squeezed = (5.656854 - 12.0 * s) * u <= t * t * t
         if not (squeezed or (x > 0.0 and math.log(1.0 - u) <= _log_quotient(t, shape, s))):

@@ -79,7 +79,7 @@ def _tail_quantile(p: float) -> float:
 
 
 @inlined
-def _fine_uniform(stream: Stream) -> float:
+def fine_uniform(stream: Stream) -> float:
     """One uniform has only 32 bits, too few for the tails, so a second one refines it."""
     coarse = int(_COARSE_STEPS * unif_rand(stream))
     return (coarse + unif_rand(stream)) / _COARSE_STEPS
@@ -92,7 +92,7 @@ def normal_quantile(p: float) -> float:
 
 @inlined
 def standard_normal(stream: Stream) -> float:
-    return normal_quantile(_fine_uniform(stream))
+    return normal_quantile(fine_uniform(stream))
 
 
 @inlined
@@ -116,7 +116,7 @@ def _fill_standard(stream: Stream, out: Doubles) -> None:
         batch = out[start : start + _BATCH]
         count = 0
         for i in range(len(batch)):
-            p[i] = _fine_uniform(stream)
+            p[i] = fine_uniform(stream)
             tails[count] = i
             count += int(not _is_central(p[i]))
         for i in range(len(batch)):

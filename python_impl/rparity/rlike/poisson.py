@@ -22,10 +22,10 @@ _LOG_SERIES = (0.125006, -0.1384794, 0.1421878, -0.1661269, 0.2000118, -0.250006
 
 
 @inlined
-def _by_inversion(stream: Stream, mean: float, chance_of_zero: float) -> float:
+def _by_inversion(stream: Stream, mean: float) -> float:
     while True:
         u, k = unif_rand(stream), 0.0
-        chance = total = chance_of_zero
+        chance = total = math.exp(-mean)
         while u > total and k < _MOST_BY_INVERSION:
             k += 1.0
             chance *= mean / k
@@ -87,7 +87,7 @@ def poisson_rand(stream: Stream, mean: float) -> float:
     if not 0.0 < mean < math.inf:
         return 0.0 if mean == 0.0 else math.nan
     if mean < _LARGE_MEAN:
-        return _by_inversion(stream, mean, math.exp(-mean))
+        return _by_inversion(stream, mean)
     return _from_the_normal(stream, mean)
 
 
@@ -100,11 +100,26 @@ def geometric_rand(stream: Stream, prob: float) -> float:
 
 
 @kernel
+def _fill_from_table(stream: Stream, mean: float, out: Doubles) -> None:
+    """`_by_inversion` without its last branch, which no processor can predict."""
+    totals = np.empty(_MOST_BY_INVERSION + 1)
+    chance = totals[0] = math.exp(-mean)
+    for k in range(1, len(totals)):
+        chance *= mean / k
+        totals[k] = totals[k - 1] + chance
+    done = 0
+    while done < len(out):
+        u, below = unif_rand(stream), 0
+        for k in range(_MOST_BY_INVERSION + 1):
+            below += int(totals[k] < u)
+        out[done] = below
+        done += below <= _MOST_BY_INVERSION
+
+
+@kernel
 def fill_poisson(stream: Stream, mean: Doubles, out: Doubles) -> None:
-    if len(mean) == 1 and 0.0 < mean[0] < _LARGE_MEAN:
-        chance_of_zero = math.exp(-mean[0])
-        for i in range(len(out)):
-            out[i] = _by_inversion(stream, mean[0], chance_of_zero)
+    if len(out) > 1 and len(mean) == 1 and 0.0 < mean[0] < _LARGE_MEAN:
+        _fill_from_table(stream, mean[0], out)
         return
     for i in range(len(out)):
         out[i] = poisson_rand(stream, at(mean, i))
