@@ -137,13 +137,15 @@ output: html_document
 
 
 def test_documents_end_as_knitr_leaves_them(write):
-    for name, text in FILES.items():
-        write(name, text.encode())
     texts = {name: START + text for name, text in DOCUMENTS.items()}
     texts["params"] = PARAMS.replace('`r "no YAML"`: yet', "x") + chunk(
         "", "ran <- deparse(params)"
     )
-    paths = {name: write(f"{n}.Rmd", x.encode()) for n, (name, x) in enumerate(texts.items())}
+    paths = {}
+    for n, (name, text) in enumerate(texts.items()):
+        paths[name] = write(f"{n}/a.Rmd", text.encode())
+        for file in (file for file in FILES if file.partition("/")[0] in text):
+            write(f"{n}/{file}", FILES[file].encode())
     command = ["env", "LC_ALL=C.UTF-8", "Rscript", write("knit.R", KNIT), *paths.values()]
     subprocess.run(command, check=True)
     knitted = {
