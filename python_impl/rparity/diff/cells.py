@@ -7,7 +7,7 @@ import numpy as np
 
 from rparity.diff.model import Shown
 from rparity.values import RValue
-from rparity.values.model import NA_REAL, Array, objects
+from rparity.values.model import DIGITS, SPARSE, Array
 from rparity.values.to_python import SECONDS
 
 _FAMILIES = dict.fromkeys(("integer", "double", "complex"), "number")
@@ -17,17 +17,19 @@ _CLASSES = {"factor": "factor", "Date": "date", "POSIXct": "date", "difftime": "
 
 def family(value: RValue) -> str:
     """Values of two families are never the same. Integers and doubles are both numbers."""
-    for name in value.texts("class") or ():
-        if name in _CLASSES:
-            return _CLASSES[name]
+    if value.attributes and value.kind in ("integer", "double"):
+        for name in value.texts("class") or ():
+            if name in _CLASSES:
+                return _CLASSES[name]
     return _FAMILIES.get(value.kind, value.kind)
 
 
+@np.errstate(all="ignore")
 def numbers(value: RValue) -> Array:
     """As doubles, with NaN for NA, and dates and durations in seconds."""
     unit = 86400 if value.inherits("Date") else 1
     if value.inherits("difftime"):
-        unit = SECONDS[value.attributes["units"].data[0]]
+        unit = SECONDS.get((value.texts("units") or ["secs"])[0], 1)
     if value.kind in ("double", "complex"):
         return value.data if unit == 1 else value.data * unit
     return np.where(value.missing(), np.nan, value.data * float(unit))
@@ -40,15 +42,6 @@ def is_whole(value: RValue) -> bool:
     return bool(np.all((value.data == np.floor(value.data)) | np.isnan(value.data)))
 
 
-def factor_labels(factor: RValue, *, as_numbers: bool = False) -> RValue:
-    """The factor as text or, if asked and its levels allow, as numbers."""
-    levels = factor.texts("levels") or []
-    codes = np.where(factor.missing(), 0, factor.data)
-    if as_numbers and (parsed := parse_numbers(levels)) is not None:
-        return RValue("double", np.array([NA_REAL, *parsed])[codes])
-    return RValue("character", objects([None, *levels])[codes])
-
-
 def parse_numbers(texts: list[Any]) -> list[float] | None:
     try:
         parsed = [float(text) for text in texts]
@@ -58,32 +51,40 @@ def parse_numbers(texts: list[Any]) -> list[float] | None:
 
 
 @np.errstate(all="ignore")
-def unequal(r: RValue, python: RValue, offset: int) -> Array:
+def unequal(r: RValue, port: RValue, offset: int) -> Array:
     """Which elements differ, over the length that both have. NA is not NaN."""
-    size = min(len(r), len(python))
+    size = min(len(r), len(port))
     if r.kind in ("character", "raw"):
-        return np.asarray(r.data[:size] != python.data[:size])
+        return np.asarray(r.data[:size] != port.data[:size])
     timed = family(r) in ("date", "duration")
-    left, right = ((numbers(x) if timed else x.data)[:size] for x in (r, python))
+    left, right = ((numbers(x) if timed else x.data)[:size] for x in (r, port))
     found = np.asarray((left - offset if offset else left) != right)
-    if right.dtype == np.int64 and left.dtype.kind == "f":
-        # Beyond 2^53, several integers round to one double.
-        found |= (left - offset).astype(np.int64) != right
+    # Beyond 2^53, several integers round to one double.
+    if left.itemsize == right.itemsize and {left.dtype.kind, right.dtype.kind} == {"i", "f"}:
+        found |= (left - offset).astype(np.int64) != right.astype(np.int64)
+    if DIGITS in r.attributes or DIGITS in port.attributes:
+        found |= _digits(r)[:size] != _digits(port)[:size]
     if left.dtype.kind in "fc" and right.dtype.kind in "fc" and not np.isnan(left).any():
         return found
-    r_missing, python_missing = r.missing()[:size], python.missing()[:size]
+    r_missing, port_missing = r.missing()[:size], port.missing()[:size]
     if found.any():
         found &= ~((left != left) & (right != right))
-    if "pandas" in python.marks:
-        python_missing = python_missing | (r_missing & (right != right))
-    if r_missing.any() or python_missing.any():
-        found = (found & ~r_missing) | (r_missing != python_missing)
+    if "pandas" in port.marks:
+        port_missing = port_missing | (r_missing & (right != right))
+    if r_missing.any() or port_missing.any():
+        found = (found & ~r_missing) | (r_missing != port_missing)
     return found
 
 
+def _digits(value: RValue) -> Array:
+    return (
+        value.attributes[DIGITS].data if DIGITS in value.attributes else np.full(len(value), None)
+    )
+
+
 @np.errstate(all="ignore")
-def relative_gaps(r: Array, python: Array) -> Array:
-    gaps: Array = np.abs((python - r) / r)
+def relative_gaps(r: Array, port: Array) -> Array:
+    gaps: Array = np.abs((port - r) / r)
     gaps[np.isnan(gaps)] = np.inf
     return gaps
 
@@ -111,9 +112,13 @@ def shown(value: RValue, at: int) -> Shown:
         return str(np.datetime_as_string(np.datetime64(round(seconds * 1e6), "us"), unit="auto"))
     if family(value) == "duration":
         return f"{numbers(one)[0]} s"
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**63:
-        return int(cell)
-    return cell if isinstance(cell, int | float | str) else str(cell)
+    if DIGITS in value.attributes and (digits := _digits(value)[at]):
+        return int(digits)
+    return whole_if_so(cell) if isinstance(cell, int | float) else str(cell)
+
+
+def whole_if_so(number: float) -> float:
+    return int(number) if abs(number) < 2**63 and number == int(number) else number
 
 
 def text(value: RValue, at: int) -> str:
@@ -134,6 +139,8 @@ def summary(value: RValue) -> str:
         return "NULL"
     if reason := value.opaque_reason:
         return reason
+    if value.inherits(SPARSE):
+        return " x ".join(f"{length:,}" for length in value.data[0].data) + " sparse matrix"
     size = " x ".join(f"{length:,}" for length in value.shape)
     if value.kind == "list":
         return f"{size} table" if value.inherits("data.frame") else f"list of {size}"

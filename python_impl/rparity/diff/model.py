@@ -33,6 +33,8 @@ class Note(StrEnum):
     OFF_DIAGONAL = auto()
     EMPTY_CELLS = auto()
     SET = auto()
+    ORDERED_LEVELS = auto()
+    PART_OF_SUMMARY = auto()
 
 
 @dataclass(frozen=True)
@@ -82,3 +84,4 @@ class Rules:
     across: bool = True  # The port is no R script, so it may hold a value in another container.
     ordered: bool = False  # R's script sorted the value, so its keys must keep their order.
     wider: bool = False  # The port's table or record may have more columns or fields than R's.
+    grouped: bool = False  # R's table has a row for each group, keyed by its first columns.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rparity.diff.model import Note, Rules
-from rparity.values.model import Array, Leeway
+from rparity.values.model import Array, Leeway, RValue
 
 RELATIVE = 1e-9
 FLOOR = 1e-13  # Of the largest magnitude in the column.
@@ -22,7 +22,6 @@ class Sifted:
     tolerance: float = 0.0  # The precision of a fit, if it was needed.
 
 
-@np.errstate(all="ignore")
 def sift(
     r: Array,
     port: Array,
@@ -87,22 +86,22 @@ def scales(numbers: Array, rows: int, places: Array) -> Array:
     return np.asarray(np.where(np.isfinite(sizes), sizes, 0).max(axis=1)[places // rows])
 
 
-@np.errstate(all="ignore")
-def signs(r: Array, port: Array, rows: int) -> Array:
-    """For each element, -1 where the port's column points the other way, and otherwise 1."""
+def flipped(r: Array, port: Array, rows: int) -> Array:
+    """For each element, whether the port's column points the other way."""
     agreement = np.nansum((r * np.sign(port)).real.reshape(-1, rows), axis=1)
-    return np.repeat(np.where(agreement < 0, -1, 1), rows)
+    return np.repeat(agreement < 0, rows)
 
 
-def misnamed(r: Array, port: Array) -> Array | None:
+def misnamed(r: RValue, port: RValue) -> Array | None:
     """Where the labels break the one-to-one renaming that their first appearances set.
 
-    None if no label repeats, since then any other labels would do.
+    None if no label of R's repeats, since then any other labels would do. NA is no label.
     """
     firsts = []
-    for labels in (r, port):
-        _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
-        firsts.append(first[codes])
-    if np.array_equal(firsts[0], np.arange(len(r))):
+    for side in (r, port):
+        seen: dict[object, int] = {}
+        first = [seen.setdefault(label, at) for at, label in enumerate(side.data.tolist())]
+        firsts.append(np.where(side.missing() | (side.data != side.data), -1, first))
+    if np.all((firsts[0] == np.arange(len(r))) | (firsts[0] < 0)):
         return None
     return np.flatnonzero(firsts[0] != firsts[1])

@@ -23,4 +23,6 @@ NOTES = {
     Note.OFF_DIAGONAL: "from a 2 x 2 matrix",
     Note.EMPTY_CELLS: "the port leaves out R's empty cells",
     Note.SET: "a set, in any order",
+    Note.ORDERED_LEVELS: "the port's levels are ordered",
+    Note.PART_OF_SUMMARY: "only the figures that describe() gives too",
 }

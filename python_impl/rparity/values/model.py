@@ -36,7 +36,7 @@ PACKED_FROM = 64  # Shorter lists are not worth packing.
 
 @dataclass(frozen=True)
 class Leeway:
-    """How far a value can be trusted, for a reason in its own origin. It holds for its parts too."""
+    """How far a value and its parts can be trusted, for a reason in its own origin."""
 
     decimals: int | None = None  # The port's code rounds it, or shows it, to these places,
     significant: int | None = None  # or to this many digits.
@@ -92,9 +92,7 @@ class RValue:
     def labels(self, axis: int = 0) -> list[Any] | None:
         """Names along one axis of a vector, array or data frame."""
         if self.inherits("data.frame") and axis == 0:
-            rows = self.attributes.get("row.names", NULL)
-            counts = _is_compact(rows) or rows.data.tolist() == list(range(1, len(rows) + 1))
-            return None if counts else [str(x) for x in rows.data]
+            return None if has_automatic_rows(self) else [*map(str, self.texts("row.names") or ())]
         if "dimnames" in self.attributes:
             return list(self.attributes["dimnames"].data[axis].data) or None
         return self.texts("names") if self.kind == "list" or len(self.shape) == 1 else None
@@ -153,6 +151,11 @@ class Packed(RValue):
         if self.cells is None:
             return RValue, (self.kind, self.data, *rest.values())
         return Packed.of, (self.cells, self.count), (None, rest)
+
+
+def has_automatic_rows(frame: RValue) -> bool:
+    rows = frame.attributes.get("row.names", NULL)
+    return _is_compact(rows) or rows.data.tolist() == list(range(1, len(rows) + 1))
 
 
 def _is_compact(row_names: RValue) -> bool:

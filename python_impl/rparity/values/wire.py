@@ -67,7 +67,7 @@ class _Reader:
         kind = _KINDS[flags & 0xFF]
         if flags & _HAS_ATTRIBUTES or not length or kind == "list":
             return None
-        header = self.buffer[self.at : self.at + 8]
+        header = bytes(self.buffer[self.at : self.at + 8])
         if kind == "character":
             texts = self.strings(count, header) if length == 1 else []
             return model.Packed.of(RValue(kind, objects(texts)), count) if texts else None

@@ -1,0 +1,49 @@
+"""A short cut for two bare scalars that are plainly equal, or plainly not. Most pairs are."""
+
+import math
+
+from rparity.diff import cells
+from rparity.diff.model import Difference, Match, Rules
+from rparity.diff.vectors import NEAR_MISS
+from rparity.values import RValue
+from rparity.values.model import NA_INTEGER, Leeway
+
+_NUMBERS = ("integer", "double")
+
+
+def settle(r: RValue, port: RValue, rules: Rules) -> Match | None:
+    """None where it takes the full comparison to tell."""
+    if r.attributes or port.attributes or rules.offset or len(r) != 1 or len(port) != 1:
+        return None
+    if r.kind == port.kind == "character":
+        left, right, gap = r.data[0], port.data[0], math.inf
+        if left is None or right is None:
+            return None
+    elif r.kind in _NUMBERS and port.kind in _NUMBERS:
+        left, right = r.data.item(), port.data.item()
+        if not (NA_INTEGER < left < 2**53 and NA_INTEGER < right < 2**53):
+            return None
+        gap = abs((right - left) / left) if left else math.inf
+        if left != right and abs(right - left) <= _reach(left, right, rules, r.leeway, port.leeway):
+            return None
+        left, right = cells.whole_if_so(left), cells.whole_if_so(right)
+    else:
+        return None
+    if left == right:
+        return Match("same", None, 1, 0.0, 0, (), rules.relative)
+    difference = Difference("value", "", 1, left, right, (r, port), 1)
+    return Match("differs", difference, 1, gap, 0, (), rules.relative)
+
+
+def _reach(r: float, port: float, rules: Rules, *leeways: Leeway | None) -> float:
+    """No allowance covers a larger error than this."""
+    size = max(abs(r), abs(port))
+    reach = (NEAR_MISS + rules.relative) * size + rules.absolute
+    for leeway in leeways:
+        if leeway is not None:
+            reach += (leeway.relative + 2 * bool(leeway.up_to)) * size + leeway.absolute
+            if leeway.decimals is not None:
+                reach += 10.0 ** min(-leeway.decimals, 300)
+            if leeway.significant is not None:
+                reach += 10.0 ** (1 - max(leeway.significant, 1)) * size
+    return reach
