@@ -7,11 +7,12 @@ import numpy as np
 
 from rparity.diff.model import Shown
 from rparity.values import RValue
-from rparity.values.model import DIGITS, SPARSE, Array
+from rparity.values.model import DIGITS, NA_INTEGER, NA_REAL, SPARSE, Array, objects
 from rparity.values.to_python import SECONDS
 
 _FAMILIES = dict.fromkeys(("integer", "double", "complex"), "number")
 _FAMILIES |= {"character": "text", "raw": "bytes"}
+_LOGICALS = {"FALSE": 0, "TRUE": 1, "False": 0, "True": 1}
 _CLASSES = {"factor": "factor", "Date": "date", "POSIXct": "date", "difftime": "duration"}
 
 
@@ -40,6 +41,18 @@ def is_whole(value: RValue) -> bool:
     if value.kind != "double":
         return value.kind == "integer"
     return bool(np.all((value.data == np.floor(value.data)) | np.isnan(value.data)))
+
+
+def factor_labels(factor: RValue, *, as_numbers: bool = False, as_logicals: bool = False) -> RValue:
+    """The factor as text or, if asked and its levels allow, as numbers or logicals."""
+    levels = factor.texts("levels") or []
+    codes = np.where((factor.data < 1) | (factor.data > len(levels)), 0, factor.data).astype(int)
+    if as_numbers and (parsed := parse_numbers(levels)) is not None:
+        return RValue("double", np.array([NA_REAL, *parsed])[codes])
+    if as_logicals and all(level in _LOGICALS for level in levels):
+        truths = np.array([NA_INTEGER, *map(_LOGICALS.get, levels)], np.int32)
+        return RValue("logical", truths[codes])
+    return RValue("character", objects([None, *levels])[codes])
 
 
 def parse_numbers(texts: list[Any]) -> list[float] | None:

@@ -1,16 +1,10 @@
 """A factor is its labels, and against another factor also its levels and their order."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from rparity.diff import cells, spelling
 from rparity.diff.model import Difference, Note
 from rparity.diff.walk import Walk
 from rparity.values import RValue
-from rparity.values.model import NA_INTEGER, NA_REAL, objects, strings
-
-_LOGICAL = {"FALSE": 0, "TRUE": 1, "False": 0, "True": 1}
+from rparity.values.model import strings
 
 
 def as_labels(walk: Walk, r: RValue, port: RValue, path: str) -> tuple[RValue, RValue]:
@@ -57,15 +51,10 @@ def _as_r_spells(walk: Walk, r: list[str], port: list[str]) -> list[str]:
 
 
 def _labelled(value: RValue, levels: list[str] | None, other: RValue) -> RValue:
-    """As text or, where the other side holds them and the levels allow, as numbers or logicals."""
     if levels is None:
         return value
-    codes = np.where((value.data < 1) | (value.data > len(levels)), 0, value.data)
-    sort = cells.family(other)
-    if sort == "number" and (parsed := cells.parse_numbers(levels)) is not None:
-        labels = RValue("double", np.array([NA_REAL, *parsed]))
-    elif sort == "logical" and all(level in _LOGICAL for level in levels):
-        labels = RValue("logical", np.array([NA_INTEGER, *map(_LOGICAL.get, levels)], np.int32))
-    else:
-        labels = RValue("character", objects([None, *spelling.as_vector(levels).data]))
-    return replace(labels, data=labels.data[codes])
+    return cells.factor_labels(
+        value.with_attributes({"levels": spelling.as_vector(levels)}),
+        as_numbers=cells.family(other) == "number",
+        as_logicals=cells.family(other) == "logical",
+    )

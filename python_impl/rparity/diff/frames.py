@@ -102,7 +102,7 @@ def _leading_keys(table: Table) -> int:
         is_measure = column.kind == "double" and not cells.is_whole(column)
         if not _can_be_key(column, table.height) or (is_measure and count > 1):
             break
-        if len(set(zip(*_as_keys(table.columns[:count]).by_level, strict=True))) == table.height:
+        if _as_keys(table.columns[:count]).are_distinct:
             return 0 if is_measure else count
     return 0
 

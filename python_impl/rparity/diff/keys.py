@@ -39,8 +39,16 @@ class Keys:
         return [*map(int, self.labels)] if is_whole else None
 
     @property
+    def are_distinct(self) -> bool:
+        keys = zip(*self.by_level, strict=True) if len(self.levels) > 1 else self.labels
+        return len(set(keys)) == len(self)
+
+    @property
     def are_a_range(self) -> bool:
-        return sorted(self.numbers or ()) in ([*range(len(self))], [*range(1, len(self) + 1)])
+        numbers = self.numbers or [-1]
+        return min(numbers) in (0, 1) and len({*numbers}) == max(numbers) - min(numbers) + 1 == len(
+            self
+        )
 
     @property
     def only_count(self) -> bool:
@@ -84,7 +92,7 @@ def line_up(walk: Walk, r: Keys | None, port: Keys | None, path: str) -> list[in
         return None
     found = places(r, port) if walk.rules.across else []
     if _is_complete(found, r, port):
-        if r.numbers is None and sorted(r.labels) != sorted(port.labels):
+        if r.numbers is None and r.labels != [port.labels[at] for at in found]:
             walk.note(Note.SPELLING)
     elif walk.rules.across and _says_nothing(r, port):
         return line_up(walk, r, None, path)
@@ -99,7 +107,7 @@ def line_up(walk: Walk, r: Keys | None, port: Keys | None, path: str) -> list[in
 def in_order(walk: Walk, found: list[int], r: Keys, port: Keys, path: str) -> list[int] | None:
     """Keys may come in any order, unless R sorted them or they repeat."""
     if found != sorted(found):
-        if walk.rules.ordered or len(set(zip(*r.by_level, strict=True))) < len(r):
+        if walk.rules.ordered or not r.are_distinct:
             out_of_order(walk, found, r, port, path)
         walk.note(Note.KEY_ORDER)
     return None if found == list(range(len(port))) else found

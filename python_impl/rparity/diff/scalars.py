@@ -9,25 +9,28 @@ from rparity.values import RValue
 from rparity.values.model import NA_INTEGER, Leeway
 
 _NUMBERS = ("integer", "double")
+_MISSING = (None, NA_INTEGER)
 
 
 def settle(r: RValue, port: RValue, rules: Rules) -> Match | None:
     """None where it takes the full comparison to tell."""
     if r.attributes or port.attributes or rules.offset or len(r) != 1 or len(port) != 1:
         return None
-    if r.kind == port.kind == "character":
-        left, right, gap = r.data[0], port.data[0], math.inf
-        if left is None or right is None:
+    if "list" in (r.kind, port.kind):
+        return None
+    left, right, gap = r.data.item(), port.data.item(), math.inf
+    if left in _MISSING or right in _MISSING:
+        return None
+    if r.kind in _NUMBERS and port.kind in _NUMBERS:
+        if not (abs(left) < 2**53 and abs(right) < 2**53):
             return None
-    elif r.kind in _NUMBERS and port.kind in _NUMBERS:
-        left, right = r.data.item(), port.data.item()
-        if not (NA_INTEGER < left < 2**53 and NA_INTEGER < right < 2**53):
-            return None
-        gap = abs((right - left) / left) if left else math.inf
         if left != right and abs(right - left) <= _reach(left, right, rules, r.leeway, port.leeway):
             return None
+        gap = abs((right - left) / left) if left else gap
         left, right = cells.whole_if_so(left), cells.whole_if_so(right)
-    else:
+    elif r.kind == port.kind == "logical":
+        left, right = bool(left), bool(right)
+    elif not r.kind == port.kind == "character":
         return None
     if left == right:
         return Match("same", None, 1, 0.0, 0, (), rules.relative)

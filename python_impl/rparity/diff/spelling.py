@@ -122,7 +122,11 @@ OF_NAMES: Spellings = (
 
 def places(r: Sequence[str], port: Sequence[str], spellings: Spellings) -> list[int]:
     """For each of R's labels, its place among the port's, or -1. Repeats pair up in order."""
-    found, free = [-1] * len(r), dict.fromkeys(range(len(port)))
+    index = dict(zip(port, range(len(port)), strict=True))
+    found = [index.pop(label, -1) for label in r] if len(index) == len(port) else [-1] * len(r)
+    if -1 not in found:
+        return found
+    free = dict.fromkeys(sorted(set(range(len(port))) - set(found)))
     for spell_r, spell_port in spellings:
         unmatched = [at for at, place in enumerate(found) if place < 0]
         if not (unmatched and free) or (spell_r is term_key and len(free) > _MOST_TERMS):

@@ -18,6 +18,7 @@ from rparity.values.model import NA_INTEGER, NULL, Array, RValue, opaque, string
 from rparity.values.proxies import view_of_object
 from rparity.values.vectors import SCALARS, from_flat, from_scalars
 
+_KINDS = {bool: "logical", int: "integer", float: "double", str: "character"}
 _NA_TYPES = ("NoneType", "NAType", "MaskedConstant")
 _SEQUENCES = (list, tuple, range, deque, array.array, MappingView, set, frozenset, bytes, bytearray)
 
@@ -35,10 +36,6 @@ def from_python(
     value: object, *, parts: Callable[[object], dict[str, Any] | None] = attributes_of
 ) -> RValue:
     """Convert a value. `parts` says which objects are records, and what they hold."""
-    if type(value) is int and abs(value) < 2**31:
-        return model.integers(value)
-    if type(value) is float:
-        return RValue("double", np.array([value]))
     try:
         return _Converter(parts).convert(value)
     except _PastLimit as limit:
@@ -77,6 +74,8 @@ class _Converter:
     def convert(self, value: Any) -> RValue:
         if isinstance(value, RValue):
             return value
+        if (kind := _KINDS.get(type(value))) and (kind != "integer" or abs(value) < 2**31):
+            return RValue(kind, np.array([value], model.DTYPES.get(kind, object)))
         if value is None:
             return NULL
         if isinstance(value, SCALARS) or self.is_na(value):

@@ -62,6 +62,10 @@ class RValue:
     def __len__(self) -> int:
         return len(self.data)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Several times quicker than pickle's own way with slots.
+        return RValue, (self.kind, self.data, self.attributes, self.marks, self.leeway)
+
     def texts(self, attribute: str) -> list[Any] | None:
         found = self.attributes.get(attribute)
         return None if found is None else list(found.data.tolist())
@@ -149,7 +153,7 @@ class Packed(RValue):
     def __reduce__(self) -> tuple[Any, ...]:
         rest = {"attributes": self.attributes, "marks": self.marks, "leeway": self.leeway}
         if self.cells is None:
-            return RValue, (self.kind, self.data, *rest.values())
+            return super().__reduce__()
         return Packed.of, (self.cells, self.count), (None, rest)
 
 

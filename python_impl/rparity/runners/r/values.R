@@ -80,10 +80,18 @@ portable_vector <- function(x, parts, depth, room) {
 # The items of a list that cannot travel as they are. The others are counted here, all at once.
 unready <- function(x, depth, room) {
   if (depth >= limits$depth) return(seq_along(x))
-  bare <- vapply(x, is.atomic, NA, USE.NAMES = FALSE) & !lengths(lapply(x, attributes), FALSE)
-  room$elements <- room$elements - sum(as.double(lengths(x[bare], FALSE)))
+  attributes(x) <- NULL
+  if (length(x) > 100L && are_like_scalars(x[1:100]) && are_like_scalars(x)) return(NULL)
+  bare <- vapply(x, is.atomic, NA) & !lengths(lapply(x, attributes))
+  room$elements <- room$elements - sum(as.double(lengths(x[bare])))
   if (room$elements < 0) room$refuse(limits$too_long)
   which(!bare)
+}
+
+are_like_scalars <- function(x) {
+  if (any(lengths(x) != 1L)) return(FALSE)
+  flat <- unlist(x, recursive = FALSE, use.names = FALSE)
+  is.atomic(flat) && is.null(attributes(flat)) && identical(as.list(flat), x)
 }
 
 # One of Matrix's classes as an ordinary matrix or, if it is large and sparse, as its stored cells.
