@@ -15,9 +15,12 @@ _MOST_KEYS = 8
 def applies(r: RValue, port: RValue) -> bool:
     if layout.is_frame(r) or layout.is_frame(port):
         return True
-    return (
-        "dict" in port.marks and "dimnames" in r.attributes and len(layout.squeezed(r.shape)) == 2
-    )
+    if port.kind != "list" or r.kind == "list" or not r.attributes.keys() & {"names", "dimnames"}:
+        return False
+    if len(layout.squeezed(r.shape)) == 2:
+        return "dict" in port.marks
+    # Pairs of a key and its value, as from `most_common`.
+    return not port.attributes and len(port) > 0 and len(layout.part(port, [0]).data[0]) == 2
 
 
 def compare(walk: Walk, r: RValue, port: RValue, path: str) -> None:

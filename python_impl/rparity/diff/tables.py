@@ -32,7 +32,10 @@ class Table:
     def transposed(self) -> "Table":
         rows = zip(*map(layout.items, self.columns), strict=False)
         return Table(
-            [as_list(list(row)) for row in rows], self.rows, self.header, len(self.columns)
+            [layout.stacked(as_list(list(row))) for row in rows],
+            self.rows,
+            self.header,
+            len(self.columns),
         )
 
     def keyed_like(self, other: "Table") -> "Table":

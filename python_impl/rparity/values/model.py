@@ -63,7 +63,9 @@ class RValue:
         return len(self.data)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Several times quicker than pickle's own way with slots.
+        # Several times quicker than pickle's own way with slots, and with an array for one number.
+        if len(self.data) == 1 and self.kind != "list" and not (self.attributes or self.marks):
+            return _scalar, (self.kind, self.data.item(), self.data.dtype.char, self.leeway)
         return RValue, (self.kind, self.data, self.attributes, self.marks, self.leeway)
 
     def texts(self, attribute: str) -> list[Any] | None:
@@ -122,6 +124,10 @@ class RValue:
         if self.kind == "character":
             return np.asarray(np.equal(data, np.array(None)))
         return np.zeros(len(data), bool)
+
+
+def _scalar(kind: str, item: object, dtype: str, leeway: Leeway | None) -> RValue:
+    return RValue(kind, np.array([item], dtype), leeway=leeway)
 
 
 class Packed(RValue):
