@@ -132,6 +132,12 @@ CASES = [
         [d.g.value_counts(), d.g.value_counts().reset_index(), p["g"].value_counts(), Counter(d.g)],
         [d.g.value_counts()[:2], d.g.str.upper().value_counts(), Counter([*d.g, "z"])],
     ),
+    (
+        "sort(table(d$g), decreasing = TRUE)",
+        ORDERED,
+        [Counter(d.g).most_common()],
+        [Counter(d.g).most_common(2), sorted(Counter(d.g).items()), [("a", 3), ("b", 2), ("c", 1)]],
+    ),
     ("sort(table(d$g))", ORDERED, [d.g.value_counts()[::-1]], [d.g.value_counts(), Counter(d.g)]),
     ("table(d$k, useNA = 'ifany')", NOISE, [d.k.value_counts(dropna=False)], [d.k.value_counts()]),
     ("sort(table(d$k), TRUE)", NOISE, [pd.Series([2, 3])], [pd.Series([3, 2])]),

@@ -1,6 +1,7 @@
 """Values go through live R and come back whole. R's `identical` is the judge."""
 
 import datetime
+import pickle
 from decimal import Decimal
 
 import numpy as np
@@ -12,7 +13,9 @@ from hypothesis.extra import numpy as arrays
 
 from rparity import RScript
 from rparity.errors import InputError
+from rparity.recordings.values import from_json, to_json
 from rparity.values import from_python, to_python
+from rparity.values.model import TOO_LONG
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +65,10 @@ def assert_returns_whole(script, code):
         "as.POSIXct('2019-03-31 02:30:00.25', tz = 'Asia/Tokyo')",
         "as.difftime(90, units = 'mins')",
         "AirPassengers",
+        "bit64::as.integer64(c('9007199254740993', NA))",
+        "list(as.list(c(1:200, NA)), as.list(c(paste(1:200), NA)), rep(list(c(0.5, NA)), 200))",
+        "list(c(as.list(1:200), 'a'), c(as.list(paste(1:200)), 1), c(as.list(1:200), y ~ x))",
+        "summary(iris)",
         "list(as.raw(0:255), 1i)",
         "structure(1, note = list(a = structure(2, deeper = 'yes')))",
         "list(y ~ x + I(x^2), quote(f(a, 1L)), as.name('odd name'))",
@@ -258,3 +265,27 @@ def test_a_python_value_that_contains_itself_is_opaque():
     items = [1]
     items.append(items)
     assert to_python(from_python(items)) == [1, "a value that contains itself"]
+
+
+def test_long_integers_survive_a_recording(script):
+    value = script("x = bit64::as.integer64(c('9007199254740993', NA))").exact["x"]
+    assert to_python(from_json(to_json(value, str), str)).tolist() == [2**53 + 1, None]
+
+
+def test_a_script_sees_r_s_own_summary(script):
+    run = script("x = lapply(list(cars), summary)[[1]]; held = names(attributes(x))")
+    assert sorted(run["held"]) == ["class", "dim", "dimnames"]
+    speed = to_python(run.exact["x"].attributes["rparity_figures"])["speed"]
+    assert (speed["Mean"], speed["count"]) == (15.4, 50)
+
+
+@pytest.mark.parametrize("items", [[1, None, "a", True, 2.5, 2**40, pd.NA], [(1, 2)] * 99])
+def test_a_value_crosses_between_processes_whole(items):
+    value = from_python(items)
+    assert to_json(pickle.loads(pickle.dumps(value)), str) == to_json(value, str)
+
+
+def test_a_value_past_a_limit_says_so(script):
+    run = script("x = list(a = vector('list', 1e6 + 1)); y = rep(list(1:1e6), 101)")
+    values = [run.exact["x"], run.exact["y"], from_python({"a": [[]] * (10**6 + 1)})]
+    assert [value.opaque_reason for value in values] == [TOO_LONG] * 3
