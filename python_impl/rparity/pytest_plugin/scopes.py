@@ -55,6 +55,7 @@ class Scopes:
         given = [x for name in fixturedef.argnames for x in self._parameters.get(name, ())]
         if hasattr(request, "param"):
             plain = isinstance(request.param, str | int | float)
+            plain &= not isinstance(request.param, int) or abs(request.param) < 2**256
             given.append(str(request.param if plain else request.param_index))
         self._parameters[fixturedef.argname] = given
         if fixturedef.scope == "function":
