@@ -109,6 +109,7 @@ def test_text_is_a_formula_only_where_one_is_asked_for(r, in_r):
     assert r.lda("Species ~ .", iris)["N"] == 150
     assert r.aggregate("extra ~ group", sleep, r.length)["extra"].tolist() == [10, 10]
     assert r.xtabs(data=sleep, formula="~ group").to_python().tolist() == [10, 10]
+    assert r.model_matrix("~ Species", iris).shape == (150, 3)
     for text in ("y ~ stop('ran')", "stop('ran')", "'); stop('ran'); ('"):
         assert r.identity(text) == r.paste(text) == r.unique(text) == r.format(text) == text
     with pytest.raises(Exception, match=r"could not find function stop\('ran'\)"):

@@ -107,13 +107,15 @@ load_all <- function(setup) {
 # ---- Values. What Python has no counterpart for stays here, in a numbered slot.
 
 ordinary_classes <- c("factor", "ordered", "Date", "POSIXct", "POSIXt", "difftime", "table", "summaryDefault",
-                      "data.frame", "tbl_df", "tbl", "AsIs")
+                      "data.frame", "tbl_df", "tbl", "data.table", "AsIs", "integer64")
 
 outgoing <- function(x, depth = 0L) {
   if (typeof(x) == "list" && !is.object(x) && depth < limits$depth && is_ordinary(attributes(x))) {
     x[] <- lapply(x, outgoing, depth + 1L)
     return(x)
   }
+  # data.table makes this pointer anew, as it does for a table that was saved.
+  if (is.object(x) && inherits(x, "data.table")) attr(x, ".internal.selfref") <- NULL
   if (is_ordinary(x, depth)) return(x)
   slot <- c(session$free, length(session$held) + 1L)[[1L]]
   session$free <- session$free[-1L]
@@ -295,13 +297,15 @@ formula_parameters <- c("formula", "formula.", "form", "fixed", "random", "scope
 takes_formula <- function(f, head, arguments, i) {
   if (is.primitive(f)) return(FALSE)
   generic <- generic_of(f)
-  method <- if (!is.null(generic)) utils::getS3method(generic, "formula", TRUE, environment(f))
+  methods <- if (!is.null(generic)) lapply(c("formula", "default"), function(class) {
+    utils::getS3method(generic, class, optional = TRUE, envir = environment(f))
+  })
   places <- as.call(c(list(head), `[<-`(arguments, TRUE, as.list(seq_along(arguments)))))
-  for (g in c(f, method)) {
+  for (g in c(f, unlist(methods))) {
     matched <- tryCatch(as.list(match.call(g, places))[-1L], error = function(error) NULL)
     name <- names(matched)[vapply(matched, identical, NA, i)]
     parameters <- names(formals(g))
-    # `lda(x, ...)` and `nls(formula, data)` alike: a model comes first, and its data by name.
+    # As in `gls(model, data)`: what comes first, in a function that takes data, is its model.
     first <- identical(name, parameters[1L]) && "data" %in% parameters[-1L]
     if (first || any(name %in% formula_parameters)) return(TRUE)
   }
