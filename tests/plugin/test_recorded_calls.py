@@ -9,13 +9,19 @@ source("more.R")
 twice <- function(x) factor * x
 counter <- local({ n <- 0; function() n <<- n + 1 })
 """
-PORT = "def twice(x): return [2 * item for item in x]\n"
+PORT = """
+from hypothesis.strategies import floats
+NUMBERS = floats(-9, 9)
+LONGEST = 20
+def twice(x): return [2 * item for item in x]
+"""
 START = """
     import numpy as np, port
     from hypothesis import assume, example, given, note, settings, strategies as st, target
     from rparity import R, assert_parity
     r = R(source="r/mine.R")
-    LISTS = st.lists(st.floats(-9, 9), min_size=2)
+    from port import NUMBERS
+    LISTS = st.lists(NUMBERS, min_size=2, max_size=port.LONGEST)
 """
 PROPERTY = """
     @settings(max_examples=30, derandomize=False)
@@ -67,17 +73,22 @@ def test_a_property_test_replays_its_examples_and_catches_a_fault(library):
     for old, new in (("min_size=2", "min_size=0"), ("[1.0, 2.0]", "[3.0]")):
         library.test((START + PROPERTY).replace(old, new))
         fails_with(library.replay(), "*stale: its strategies or its @example changed*")
+    library.test(START + PROPERTY)
+    for old, new in (("-9, 9", "-9, 99"), ("= 20", "= 21")):
+        library.write("port.py", PORT.replace(old, new))
+        fails_with(library.replay(), "*stale: its strategies*")
+    library.write("port.py", PORT)
     library.test((START + PROPERTY).replace("port.twice, x", "port.twice, x[::-1]"))
     fails_with(library.replay(), "*stale: the arguments of twice() changed*")
     library.test((START + PROPERTY).replace("(x): assert", "(x): assume(False); assert"))
     fails_with(library.replay(), "*rejects each of its examples*")
-    library.test((START + PROPERTY).replace("(-9, 9),", "(\n    -9, 9,  # Reformatted.\n    ),"))
+    library.test((START + PROPERTY).replace("(NUMBERS,", "(  # Reformatted.\n    NUMBERS,"))
     library.replay().assert_outcomes(passed=1)
 
 
 def test_a_search_that_failed_is_no_pass_in_replay(library):
     library.test(START + PROPERTY.replace("port.twice, x", "port.twice, x[:2]"))
-    library.write("port.py", "def twice(x): return [0.0, 0.0]")
+    library.write("port.py", PORT.replace("2 * item", "0.0"))
     library.record().assert_outcomes(failed=1)
     fails_with(library.replay(), "*Recorded example 1 of*")
     library.write("port.py", PORT)

@@ -54,6 +54,13 @@ def test_a_recording_of_version_1_still_replays():
     assert (old.chance.drew, old.reads, old.roles["picks"].built) == (True, live.reads, "collected")
 
 
+def test_tables_and_values_have_the_keys_that_version_1_gave_them(recording):
+    table = pd.DataFrame({"a": [1.5, 2], "b": ["x", None]}, index=["p", "q"])
+    key = recording("n <- 1", data=table, set={"n": {1: 2}}).key
+    assert key["data"][0]["sha256"].startswith("7fc4aa5bd92d6c32")
+    assert key["set"]["n"].startswith("0e6b14507e0b1e94")
+
+
 def test_nothing_is_lost(tmp_path):
     recording = Recording(RScript(VERSION_1 / "values.R"), VERSION_1_OPTIONS, tmp_path, VERSION_1)
     live, path = recording.record()

@@ -136,7 +136,7 @@ class _Recorder:
     def finish(self, passed: bool) -> None:
         if any("calls" in x or "runs" in x for x in self.examples):
             self.tape.troubled |= bool(self.unstorable)
-            made = {"strategies": fingerprint(self.test), "passed": passed}
+            made = {"strategies": fingerprint(self.test, self.tape.project), "passed": passed}
             self.tape.search = made | {"examples": self.examples}
 
 
@@ -162,7 +162,7 @@ def _replay(tape: Tape, test: functools.partial[Any], failing: Failing) -> None:
     __tracebackhide__ = True
     search, finished = tape.search, 0
     with failing():
-        if search["strategies"] != fingerprint(test.func):
+        if search["strategies"] != fingerprint(test.func, tape.project):
             raise tape.stale("its strategies or its @example changed")
     run = _in_hypothesis()
     for number, example in enumerate(search["examples"], 1):

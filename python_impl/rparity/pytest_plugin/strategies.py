@@ -1,34 +1,84 @@
 """Tells from their code when strategies have changed, since their `repr` varies with Hypothesis."""
 
 import ast
+import importlib.util
 import inspect
-import linecache
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from rparity.recordings.document import digest
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
+_parsed = lru_cache(32)(ast.parse)
 
 
-def fingerprint(test: Callable[..., Any]) -> str:
-    """Of its `@given`, `@example` and `.draw(...)`, and of what they name in the same file."""
-    code = inspect.unwrap(test).__code__
-    linecache.checkcache(code.co_filename)
-    module = _parsed("".join(linecache.getlines(code.co_filename)))
-    parts: list[ast.AST] = []
-    for node in ast.walk(module):
-        if isinstance(node, ast.FunctionDef) and _first_line(node) == code.co_firstlineno:
-            parts += [*node.args.args, *filter(_generates, node.decorator_list)]
-            parts += [x for x in ast.walk(node) if _is_draw(x)]
-    for part in parts:  # It grows as it is read.
-        names = {x.id for x in ast.walk(part) if isinstance(x, ast.Name)}
-        parts += [x for x in module.body if x not in parts and names & _bound_by(x)]
-    return digest([_outline(part) for part in parts])[:16]
+def fingerprint(test: Callable[..., Any], project: Path) -> str:
+    """Of its `@given`, `@example` and `.draw(...)`, and of the project's code that those name."""
+    test = inspect.unwrap(test)
+    home = sys.modules.get(test.__module__)
+    found: list[ast.AST] = []
+    for node in (x for statement in _statements(home) for x in ast.walk(statement)):
+        if isinstance(node, ast.FunctionDef) and _first_line(node) == test.__code__.co_firstlineno:
+            found += [*node.args.args, *filter(_generates, node.decorator_list)]
+            found += [x for x in ast.walk(node) if _is_draw(x)]
+    parts = [(home, node) for node in found]
+    for module, node in parts:  # It grows as it is read.
+        for owner, name in _names_in(node, module):
+            if owner is home or _is_own(owner, project):
+                parts += [x for x in _definitions(owner, name) if x not in parts]
+    return digest([_outline(x) for _, x in parts if not isinstance(x, ast.ImportFrom)])[:16]
 
 
-_parsed = lru_cache(8)(ast.parse)
+def _statements(module: ModuleType | None) -> list[ast.stmt]:
+    path = Path(getattr(module, "__file__", None) or "")
+    return _parsed(path.read_bytes()).body if path.suffix == ".py" and path.is_file() else []
+
+
+def _is_own(module: ModuleType | None, project: Path) -> bool:
+    """A library's code may differ from one machine to the next."""
+    path = Path(getattr(module, "__file__", None) or "/")
+    is_library = "site-packages" in path.parts or path.is_relative_to(Path(__file__).parents[1])
+    return path.is_relative_to(project) and not is_library
+
+
+def _names_in(node: ast.AST, module: Any) -> Iterator[tuple[ModuleType | None, str]]:
+    """Each global name that the code reads, with the module in which to look for it."""
+    for part in ast.walk(node):
+        if isinstance(part, ast.Name):
+            yield module, part.id
+        elif isinstance(part, ast.Attribute):
+            owner = module
+            for name in ast.unparse(part.value).split("."):
+                owner = vars(owner).get(name) if isinstance(owner, ModuleType) else None
+            if isinstance(owner, ModuleType):
+                yield owner, part.attr
+        elif isinstance(part, ast.ImportFrom):
+            origin = "." * part.level + (part.module or "")
+            source = sys.modules.get(importlib.util.resolve_name(origin, module.__package__))
+            yield from ((source, alias.name) for alias in part.names)
+
+
+def _definitions(module: ModuleType | None, name: str) -> Iterator[tuple[Any, ast.AST]]:
+    for statement in _statements(module):
+        if isinstance(statement, ast.ImportFrom):
+            if narrowed := _import_of(statement, name):
+                yield module, narrowed
+        elif name in _bound_by(statement):
+            yield module, statement
+
+
+@lru_cache(4096)  # The same node each time, so that it is followed once.
+def _import_of(statement: ast.ImportFrom, name: str) -> ast.ImportFrom | None:
+    """The statement with only this name, because it may import the port as well."""
+    for alias in statement.names:
+        if (alias.asname or alias.name) in (name, "*"):
+            original = name if alias.name == "*" else alias.name
+            return ast.ImportFrom(statement.module, [ast.alias(original)], statement.level)
+    return None
 
 
 def _first_line(function: ast.FunctionDef) -> int:

@@ -10,7 +10,7 @@ from rparity.calls.session import Session
 from rparity.errors import RecordingError, RparityError
 from rparity.recordings.document import Document, digest, file_digest
 from rparity.recordings.places import Places
-from rparity.recordings.values import from_json, to_json
+from rparity.recordings.values import as_r_gets_it, from_json, to_json
 from rparity.values import NULL, RValue
 
 # A test may expect these, although they tell of the machine or of the call, and not of the values.
@@ -48,7 +48,7 @@ class RecordedCall:
             return files.get(text) or self.places.in_value(text)
 
         seeding = [call.hints.get(name, NULL) for name in ("seed", "sample_kind")]
-        values = [to_json(x, portable) for x in (call.target, call.arguments, *seeding)]
+        values = [as_r_gets_it(x, portable) for x in (call.target, call.arguments, *seeding)]
         return [call.verb, values, [slot.origin for slot in call.uses]]
 
     def _file_arguments(self) -> dict[str, str]:

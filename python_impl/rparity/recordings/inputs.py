@@ -8,7 +8,7 @@ from pathlib import Path
 from rparity.recordings.document import Document, digest, file_digest
 from rparity.recordings.places import Places
 from rparity.recordings.results import Result
-from rparity.recordings.values import to_json
+from rparity.recordings.values import as_r_gets_it
 from rparity.runners.files import base_name
 from rparity.runners.options import Options
 from rparity.runners.run import Run
@@ -31,12 +31,7 @@ _FILE_NAME = re.compile(r"[\w.-]{1,255}|.{1,250}\.\w+")
 
 def key_of(source: Source, options: Options, places: Places) -> Document:
     tables = [
-        {
-            "name": given.name,
-            "sha256": file_digest(given.path)
-            if given.path
-            else digest(to_json(as_table(table), str)),
-        }
+        {"name": given.name, "sha256": file_digest(given.path) if given.path else _of_table(table)}
         for given, table in options.tables()
     ]
     values = {name: from_python(options.set[name]) for name in sorted(options.set)}
@@ -44,13 +39,17 @@ def key_of(source: Source, options: Options, places: Places) -> Document:
         "name": source.name,
         "script": digest(source.code),
         "data": tables,
-        "set": {name: digest(to_json(x, places.in_value)) for name, x in values.items()},
+        "set": {name: digest(as_r_gets_it(x, places.in_value)) for name, x in values.items()},
         "seed": None if options.seed is None else int(options.seed),
         "sample_kind": options.sample_kind,
         "lines": [None if line is None else int(line) for line in options.lines],
         "skip": sorted(map(int, options.skip)),
         "resize": {str(old): int(new) for old, new in sorted(options.resize.items())},
     }
+
+
+def _of_table(table: object) -> str:
+    return digest(as_r_gets_it(as_table(table), str))
 
 
 class Surroundings:

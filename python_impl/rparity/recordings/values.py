@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rparity.values import RValue
-from rparity.values.model import DTYPES, NA_REAL, NULL, objects
+from rparity.values.model import DTYPES, FIGURES, KEYS, NA_REAL, NULL, objects
 
 Rewrite = Callable[[str], str]
 # JSON has no numbers for these. NA is null in every type.
@@ -18,6 +18,20 @@ def to_json(value: RValue, rewrite: Rewrite) -> dict[str, Any]:
     found: dict[str, Any] = {value.kind: _elements(value, rewrite)}
     if value.attributes:
         found["attributes"] = {name: to_json(x, rewrite) for name, x in value.attributes.items()}
+    return found
+
+
+def as_r_gets_it(value: RValue, rewrite: Rewrite) -> dict[str, Any]:
+    """For a key: without the notes that only the comparison reads, which may change."""
+    found = to_json(value, rewrite)
+    parts = [found]
+    for part in parts:
+        attributes = part.get("attributes", {})
+        for name in (KEYS, FIGURES):
+            attributes.pop(name, None)
+        if not attributes:
+            part.pop("attributes", None)
+        parts += [*attributes.values(), *part.get("list", ())]
     return found
 
 
