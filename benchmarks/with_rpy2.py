@@ -1,4 +1,4 @@
-"""The usual way to call an R function through rpy2. It embeds R, so it gets a process of its own."""
+"""The usual way to call an R function through rpy2. It embeds R, so it has its own process."""
 
 import json
 import sys

@@ -44,6 +44,7 @@ def result_of(value: RValue, handle: Callable[[RValue], object]) -> Any:
         return to_python(value)
     if value.inherits(HANDLE):
         return handle(value)
+    result: Any
     if value.kind == "list" and not value.inherits("data.frame"):
         items = [result_of(item, handle) for item in value.data]
         names = value.fields()

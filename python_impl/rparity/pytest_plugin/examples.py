@@ -17,7 +17,7 @@ from hypothesis.errors import UnsatisfiedAssumption
 
 from rparity.calls.deadline import excuse
 from rparity.errors import RecordingError
-from rparity.pytest_plugin.strategies import fingerprint
+from rparity.pytest_plugin.strategies import fingerprint, has_changed
 from rparity.recordings import document
 from rparity.recordings.document import Document
 from rparity.recordings.examples import Unstorable, restored, stored
@@ -162,7 +162,7 @@ def _replay(tape: Tape, test: functools.partial[Any], failing: Failing) -> None:
     __tracebackhide__ = True
     search, finished = tape.search, 0
     with failing():
-        if search["strategies"] != fingerprint(test.func, tape.project):
+        if has_changed(test.func, search["strategies"]):
             raise tape.stale("its strategies or its @example changed")
     run = _in_hypothesis()
     for number, example in enumerate(search["examples"], 1):

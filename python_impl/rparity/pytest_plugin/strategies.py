@@ -10,14 +10,23 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from rparity.recordings.document import digest
+from rparity.recordings.document import Document, digest
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _parsed = lru_cache(32)(ast.parse)
 
 
-def fingerprint(test: Callable[..., Any], project: Path) -> str:
+def fingerprint(test: Callable[..., Any], project: Path) -> Document:
     """Of its `@given`, `@example` and `.draw(...)`, and of the project's code that those name."""
+    return _fingerprint(test, lambda module: _is_own(module, project))
+
+
+def has_changed(test: Callable[..., Any], then: Document) -> bool:
+    """It follows the same modules, because in CI the project may be installed as a library."""
+    return _fingerprint(test, lambda module: module.__name__ in then["modules"]) != then
+
+
+def _fingerprint(test: Callable[..., Any], follows: Callable[[ModuleType], bool]) -> Document:
     test = inspect.unwrap(test)
     home = sys.modules.get(test.__module__)
     found: list[ast.AST] = []
@@ -28,9 +37,11 @@ def fingerprint(test: Callable[..., Any], project: Path) -> str:
     parts = [(home, node) for node in found]
     for module, node in parts:  # It grows as it is read.
         for owner, name in _names_in(node, module):
-            if owner is home or _is_own(owner, project):
+            if owner is home or (owner is not None and follows(owner)):
                 parts += [x for x in _definitions(owner, name) if x not in parts]
-    return digest([_outline(x) for _, x in parts if not isinstance(x, ast.ImportFrom)])[:16]
+    code = [_outline(x) for _, x in parts if not isinstance(x, ast.ImportFrom)]
+    modules = {module.__name__ for module, _ in parts if module and module is not home}
+    return {"code": digest(code)[:16], "modules": sorted(modules)}
 
 
 def _statements(module: ModuleType | None) -> list[ast.stmt]:
@@ -38,7 +49,7 @@ def _statements(module: ModuleType | None) -> list[ast.stmt]:
     return _parsed(path.read_bytes()).body if path.suffix == ".py" and path.is_file() else []
 
 
-def _is_own(module: ModuleType | None, project: Path) -> bool:
+def _is_own(module: ModuleType, project: Path) -> bool:
     """A library's code may differ from one machine to the next."""
     path = Path(getattr(module, "__file__", None) or "/")
     is_library = "site-packages" in path.parts or path.is_relative_to(Path(__file__).parents[1])
@@ -56,7 +67,7 @@ def _names_in(node: ast.AST, module: Any) -> Iterator[tuple[ModuleType | None, s
                 owner = vars(owner).get(name) if isinstance(owner, ModuleType) else None
             if isinstance(owner, ModuleType):
                 yield owner, part.attr
-        elif isinstance(part, ast.ImportFrom):
+        elif isinstance(part, ast.ImportFrom) and part is node:  # A local one may not have run.
             origin = "." * part.level + (part.module or "")
             source = sys.modules.get(importlib.util.resolve_name(origin, module.__package__))
             yield from ((source, alias.name) for alias in part.names)
