@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rparity import bandits as bandits
     from rparity import rlike as rlike
+    from rparity.api import assert_close as assert_close
+    from rparity.api import assert_same as assert_same
+    from rparity.api import check as check
+    from rparity.api import compare as compare
+    from rparity.api import fuzz as fuzz
     from rparity.calls import R as R
     from rparity.calls.parity import assert_parity as assert_parity
     from rparity.errors import RparityError as RparityError
     from rparity.errors import RWarning as RWarning
     from rparity.errors import ScriptError as ScriptError
-    from rparity.parity.check import check as check
-    from rparity.parity.compare import compare as compare
-    from rparity.report.assertions import assert_same as assert_same
-    from rparity.report.assertions import fuzz as fuzz
     from rparity.rlike import RRandom as RRandom
     from rparity.runners.python.script import PyScript as PyScript
     from rparity.runners.r.script import RScript as RScript
@@ -31,11 +32,12 @@ _HOMES = {
     "RWarning": "errors",
     "RparityError": "errors",
     "ScriptError": "errors",
+    "assert_close": "api",
     "assert_parity": "calls.parity",
-    "assert_same": "report.assertions",
-    "check": "parity.check",
-    "compare": "parity.compare",
-    "fuzz": "report.assertions",
+    "assert_same": "api",
+    "check": "api",
+    "compare": "api",
+    "fuzz": "api",
     "read_table": "tables",
 }
 _MODULES = ("bandits", "errors", "rlike", "strategies")

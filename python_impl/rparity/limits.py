@@ -13,6 +13,8 @@ MAX_DENSE_CELLS = 1_000_000
 # A function that runs more often than this is a helper, whose variables are no results.
 MAX_CALLS = 8
 MAX_OUTPUT_BYTES = 256 * 2**20
+MAX_SHOWN = 1_000_000
+TOO_MUCH_SHOWN = f"It was stopped after printing {MAX_SHOWN:,} values. Look for an endless loop."
 
 
 def max_memory_bytes() -> int:

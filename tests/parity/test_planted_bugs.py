@@ -14,7 +14,7 @@ from ports import (
 )
 
 from rparity import check, fuzz
-from rparity.report.assertions import ParityError
+from rparity.api import ParityError
 
 STATE = "sums_of_rewards = [0] * d"
 COUNTS = "numbers_of_selections = [0] * d"

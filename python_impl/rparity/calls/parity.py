@@ -1,24 +1,20 @@
 """`assert_parity`: one call of an R function and one of its port."""
 
-import inspect
 import time
 from collections.abc import Callable
 from typing import Any
 
+from rparity.api import assert_close
 from rparity.calls.arguments import whole
 from rparity.calls.deadline import excuse
 from rparity.calls.functions import exactly
 from rparity.errors import InputError, RSetupError, ScriptError, WorkerError
-from rparity.report.assertions import assert_same as assert_close
+from rparity.pairing.selection import CompareOptions
 from rparity.values import from_python
 
 Errors = type[Exception] | tuple[type[Exception], ...]
 
-_OPTIONS = [
-    name
-    for name, parameter in inspect.signature(assert_close).parameters.items()
-    if parameter.kind is parameter.KEYWORD_ONLY
-]
+_OPTIONS = CompareOptions.__annotations__
 
 
 def assert_parity(

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from rparity.cli import bandit, check, common, demo, doctor, fuzz
+from rparity.cli.spelling import Flags
 from rparity.errors import RparityError
 
 _ERROR, _INTERRUPTED = 2, 130
@@ -23,7 +24,7 @@ class _Group(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # None if it is closed
                 stream.reconfigure(errors="backslashreplace")
-        options["standalone_mode"] = False
+        options |= {"standalone_mode": False, "obj": args}
         try:
             status = super().main(args, *more, **options)
         except (click.Abort, KeyboardInterrupt):
@@ -63,7 +64,7 @@ def _message(error: Exception) -> str:
     if isinstance(error, click.ClickException):
         return error.format_message()
     if isinstance(error, RparityError | OSError):
-        return str(error)
+        return Flags().respelt(str(error))
     if isinstance(error, MemoryError):
         return "Out of memory. Try a smaller table."
     where = traceback.extract_tb(error.__traceback__)[-1]

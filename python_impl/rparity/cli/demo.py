@@ -9,7 +9,7 @@ from rparity.cli.bandit import play
 from rparity.resources import shipped
 
 if TYPE_CHECKING:
-    from rparity.parity.model import Comparison
+    from rparity.comparison import Comparison
 
 _LESSONS = {
     "ucb": ("UCB", "upper_confidence_bound.R"),
@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Run the three bandit lessons, R beside Python."""
     scripts.start_workers("")
-    from rparity.parity.model import worst
+    from rparity.verdict import worst
 
     with scripts.reporting(report, [data] if data else []):
         table, name = _table(data, reading)

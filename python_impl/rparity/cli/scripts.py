@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rparity.cli import common
+from rparity.cli.spelling import Flags
 from rparity.errors import RparityError
 from rparity.limits import DEFAULT_TIMEOUT
 from rparity.outputs import check_output_path
 
 if TYPE_CHECKING:
-    from rparity.parity.model import Comparison, FuzzResult
+    from rparity.comparison import Comparison
+    from rparity.fuzzing.result import FuzzResult
 
 Command = Callable[..., Any]
+STATUS = {"same": 0, "close": 0, "differs": 1, "incomplete": 2, "error": 2}
 
 
 def _each(convert: Callable[[str], Any], example: str) -> Callable[..., Any]:
@@ -87,6 +90,7 @@ _OPTIONS = [
     ),
     click.option("--seed", type=int, help="Seed R, and give the port R's random numbers."),
     common.sample_kind_option,
+    click.option("--own-random", is_flag=True, help="The port draws from its own generators."),
     _repeated(
         "--set",
         metavar="NAME=VALUE",
@@ -100,6 +104,15 @@ _OPTIONS = [
         callback=_each(_variable, "ads_selected=picks"),
         help="Compare only the variables named in this way.",
     ),
+    _repeated(
+        "--ignore", metavar="NAME", help="Waive a result, by the name that the output gives it."
+    ),
+    _repeated(
+        "--pair",
+        metavar="R_NAME=PY_NAME",
+        callback=_each(_variable, "total=score"),
+        help="Name a result's partner. All else is still checked.",
+    ),
     _repeated("--one-based", metavar="NAME", help="It counts from 1 in R and from 0 in Python."),
     _repeated(
         "--tolerance",
@@ -107,6 +120,14 @@ _OPTIONS = [
         callback=_each(_tolerance, "coefficients=1e-9"),
         help="Accept this relative difference in each element.",
     ),
+    _repeated(
+        "--atol",
+        metavar="[NAME=]ABS",
+        callback=_each(_tolerance, "residuals=1e-9"),
+        help="Accept this absolute difference in each element.",
+    ),
+    click.option("--exact", is_flag=True, help="Make no allowance for rounding noise."),
+    _repeated("--allow-write", metavar="PATH", help="Let the scripts really write there."),
     *(
         click.option(
             f"--{side}-lines",
@@ -169,7 +190,9 @@ def reporting(report: str | None, inputs: list[str]) -> Iterator[None]:
         if report:
             from rparity.report import html
 
-            html.save(report, html.page("error", "no verdict", [], code=str(error)))
+            html.save(
+                report, html.page("error", "no verdict", [], code=Flags().respelt(str(error)))
+            )
         raise
 
 
@@ -177,18 +200,19 @@ def finish(result: "Comparison | FuzzResult", report: str | None, as_json: bool)
     from rparity.report.data import as_data
     from rparity.report.text import as_text
 
+    flags = Flags(["rparity", *click.get_current_context().obj])
     if report:
         from rparity.report import html
 
-        html.save(report, html.page_of(result))
+        html.save(report, html.page_of(result, flags))
     if as_json:
-        common.print_json(as_data(result))
+        common.print_json(as_data(result, flags))
     else:
-        show(result.verdict, as_text(result))
-    click.get_current_context().exit(0 if result else 1)
+        show(result.verdict, as_text(result, flags))
+    click.get_current_context().exit(STATUS[result.verdict])
 
 
 def show(verdict: str, text: str) -> None:
-    colour = {"same": "green", "close": "yellow", "differs": "red"}[verdict]
+    colour = {"same": "green", "close": "yellow", "incomplete": "magenta"}.get(verdict, "red")
     word, _, rest = text.partition(":")
     click.echo(click.style(word, fg=colour, bold=True) + ":" + rest)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from rparity.explain.tracing import Traced
+from rparity.ledger.entry import Origin
 
 _CURVED = {"sqrt", "log", "log2", "log10", "log1p", "exp", "pow", "^"}
 _ARITHMETIC = {"+", "-", "*", "/"}
@@ -50,7 +51,7 @@ def _names(side: Traced) -> dict[str, str]:
 
 
 def _stored(side: Traced, name: str) -> list[str]:
-    stored = {x for site in side.body if site.name == name for x in site.copies}
+    stored = {x for site in side.body if site.name == name for x in site.facts.copies}
     counters = {site.name for site in side.body if site.kind == "loop"}
     return sorted(stored & {*_names(side).values()} - counters)
 
@@ -59,7 +60,7 @@ def _recipes(side: Traced, names: dict[str, str], shared: set[str]) -> dict[Reci
     positions = {x.name for x in side.body if x.kind == "loop" or side.role(x).index}
     clocks = {x.name for x in side.body if x.reads == {x.name}}
     varying = {*names.values()} - positions - clocks
-    tables = {name for name, role in side.run.roles.items() if role.kind == "input"}
+    tables = side.named(Origin.INPUT)
     found: dict[Recipe, list[str]] = defaultdict(list)
     for name in sorted(varying):
         sites = [site for site in side.body if site.name == name]

@@ -4,9 +4,12 @@ import math
 import re
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from rparity.checking.sides import Sides
+from rparity.comparison import Comparison, Explanation, LeftOut, Place
 from rparity.diff import cells
 from rparity.explain import hints
 from rparity.explain.aliases import add_aliases
@@ -14,40 +17,38 @@ from rparity.explain.draws import first_differing_draw
 from rparity.explain.lockstep import ROUNDING, Lockstep, Parting
 from rparity.explain.snapshots import Found, first_differing
 from rparity.explain.tracing import COUNTER, Event, Iteration, Traced
-from rparity.parity.entries import plain_name
-from rparity.parity.model import Comparison, Explanation, Place
-from rparity.parity.pairs import Pair, Pairs
-from rparity.parity.sides import Sides
+from rparity.ledger.entry import Origin
+from rparity.pairing.likeness import plain
 from rparity.values import RValue
+from rparity.verdict import Pair
 
 _NARROW = re.compile(r"float(32|16)|\b(?:np|numpy)\.(single|half)\b|['\"][<]?f([24])['\"]")
 _SHOWN_VALUES, _SHOWN_VARIABLES = 10, 6
 
 
-def add_explanation(comparison: Comparison, pairs: Pairs, sides: Sides) -> None:
-    pair = next(pair for pair in pairs.made if pair.match.verdict == "differs")
-    if any(run.outline is None for run in comparison.runs):
-        comparison.left_out.append("the cause, since tracing needs live R")
-        return
+def with_cause(comparison: Comparison, pair: Pair, sides: Sides) -> Comparison:
+    def without(reason: str) -> Comparison:
+        return replace(comparison, left_out=(*comparison.left_out, LeftOut("untraced", reason)))
+
+    if comparison.runs[0].replayed:
+        return without("tracing needs live R")
     # A paired variable goes by R's name on both sides.
-    aliases = {key: plain_name(x.r.key) for x in pairs.made for key in x.python.keys if x.r.key}
-    own = {key: plain_name(x.r.key) for x in pairs.made for key in x.r.keys if x.r.key}
+    keyed = [x for x in comparison.variables if x.result.key]
+    aliases = {x.partner.key: plain(x.result.key) for x in keyed if x.partner.key}
+    found = list(comparison.hints)
     try:
-        r = Traced(sides[0], comparison.runs[0], pair.r, own)
-        python = Traced(sides[1], comparison.runs[1], pair.python, aliases)
+        r = Traced(sides[0], comparison.runs[0], pair.result, {})
+        python = Traced(sides[1], comparison.runs[1], pair.partner, aliases)
         # What ends up the same caused nothing, whatever steps each side took.
-        r.settled = {plain_name(x.r.key) for x in pairs.made if not x.match.difference}
-        floor = max(pairs.selection.tolerance.values(), default=0.0)
-        comparison.explanation = _explain(comparison, pair, r, python, floor)
+        r.settled = {plain(x.result.key) for x in keyed if not x.match.difference}
+        explanation = _explain(found, pair, r, python, pair.rules.relative)
     except Exception as error:  # The verdict stands, with or without its cause.
-        comparison.left_out.append(f"the cause, since tracing failed: {error}")
-        return
-    comparison.hints = list(dict.fromkeys([*_narrow_types(r, python), *comparison.hints]))
+        return without(f"tracing failed: {error}")
+    hints = tuple(dict.fromkeys([*_narrow_types(r, python), *found]))
+    return replace(comparison, explanation=explanation, hints=hints)
 
 
-def _explain(
-    comparison: Comparison, pair: Pair, r: Traced, python: Traced, floor: float
-) -> Explanation:
+def _explain(notes: list[str], pair: Pair, r: Traced, python: Traced, floor: float) -> Explanation:
     looped = bool(r.main_loops and python.main_loops)
     r.start(looped=looped)
     python.start(looped=looped)
@@ -58,13 +59,13 @@ def _explain(
             found = _from_parting(parting, r, python)
             _add_state(found, parting, pair, r, python)
         case tuple() as steps:
-            found = _from_snapshots(steps, r, python, comparison)
+            found = _from_snapshots(steps, r, python, notes)
     draw = first_differing_draw(r, python)
     early = [int((side.trace.draws[:, 3] == 0).sum()) for side in (r, python)]
     if looped and draw and early[0] < early[1]:
-        comparison.hints.append(
+        notes.append(
             f"The port makes {early[1]:,} draws before its loop, and R {early[0]:,}. If they "
-            "are another algorithm's, start after it with --port-lines, or give it its own file."
+            "are another algorithm's, start after it with `port_lines=`, or give it its own file."
         )
     if draw and (not found or _follows_from(found, draw.iteration, draw.r)):
         return Explanation(draw.iteration, draw.r, draw.python, draw)
@@ -81,7 +82,11 @@ def _suspects(
     if r.main_loops:
         yield first_differing(r, python, before_loop=True, floor=lockstep.floor)
         difference = pair.match.difference
-        last = difference.position if difference and pair.r.role.built == "collected" else math.inf
+        last = (
+            difference.position
+            if difference and pair.result.role.built == "collected"
+            else math.inf
+        )
         # A loop may fill its result out of step with its iterations, so allow for some more.
         yield lockstep.first_parting(2 * last + 100, time.monotonic() + r.side.options.timeout)
     r.to_the_end()
@@ -108,7 +113,7 @@ def _from_parting(parting: Parting, r: Traced, python: Traced) -> Explanation:
             place = place._replace(value=f"{place.value}, unchanged in this iteration")
         places.append(place)
     if not any(
-        parting.events[x].site.copies or parting.key not in parting.state[x] for x in (0, 1)
+        parting.events[x].site.facts.copies or parting.key not in parting.state[x] for x in (0, 1)
     ):
         # The values came from arithmetic on both sides, so no condition is to blame.
         places = [place._replace(condition=0) for place in places]
@@ -123,8 +128,8 @@ def _add_state(found: Explanation, parting: Parting, pair: Pair, r: Traced, pyth
     difference = pair.match.difference
     if is_whole and parting.state[0].keys() != parting.state[1].keys():
         number, state = parting.iteration, parting.state
-    elif plain_name(found.r.name) != plain_name(found.python.name) and difference:
-        number = difference.position if pair.r.role.built == "collected" else parting.iteration
+    elif plain(found.r.name) != plain(found.python.name) and difference:
+        number = difference.position if pair.result.role.built == "collected" else parting.iteration
         state = r.iteration(number), python.iteration(number)
     else:
         return
@@ -134,7 +139,7 @@ def _add_state(found: Explanation, parting: Parting, pair: Pair, r: Traced, pyth
 
 def _state(side: Traced, iteration: Iteration) -> list[Place]:
     def place(events: list[Event]) -> Place:
-        vector = len(events[-1].values) > 1 or events[-1].site.copies
+        vector = len(events[-1].values) > 1 or events[-1].site.facts.copies
         values = events[-1].values if vector else [x for event in events for x in event.values]
         shown = " ".join(f"{x:.6g}" for x in values[:_SHOWN_VALUES])
         return side.place(events[-1].site, shown + " ..." * (len(values) > _SHOWN_VALUES))
@@ -147,7 +152,7 @@ def _number(value: float) -> str:
     return cells.text(RValue("double", np.array([value], float)), 0)
 
 
-def _from_snapshots(found: Found, r: Traced, python: Traced, comparison: Comparison) -> Explanation:
+def _from_snapshots(found: Found, r: Traced, python: Traced, notes: list[str]) -> Explanation:
     left, right, match = found
     difference = match.difference
     assert difference is not None
@@ -157,13 +162,13 @@ def _from_snapshots(found: Found, r: Traced, python: Traced, comparison: Compari
     if difference.vectors:
         found_here = hints.patterns(*difference.vectors, match.offset, hints.sizes(r.run))
         # The cause's pattern says more than that of what follows from it.
-        flags = [hint for hint in comparison.hints if " --" in hint]
-        if found_here and found_here[0] not in comparison.hints:
-            comparison.hints = [f"In {left.site.name}: {found_here[0]}", *flags]
-    if r.role(left.site).kind == "input" and any(
+        flags = [hint for hint in notes if "=[" in hint]
+        if found_here and found_here[0] not in notes:
+            notes[:] = [f"In {left.site.name}: {found_here[0]}", *flags]
+    if r.role(left.site).origin == Origin.INPUT and any(
         x.startswith(("read", "fread")) for x in left.site.calls
     ):
-        comparison.hints.insert(0, _parsed_differently(left.value, right.value, match.gap))
+        notes.insert(0, _parsed_differently(left.value, right.value, match.gap))
     first, second = (
         side.place(step.site, value)._replace(path=step.column + difference.path)
         for side, step, value in zip((r, python), (left, right), values, strict=True)
@@ -175,7 +180,7 @@ def _parsed_differently(r: RValue, python: RValue, gap: float) -> str:
     if r.shape != python.shape:
         detail = f"as a {cells.summary(r)} and a {cells.summary(python)}. Check the header"
     elif gap < ROUNDING:
-        detail = "in the last bit of some decimals. Declare a --tolerance"
+        detail = "in the last bit of some decimals. Declare a `tolerance=`"
     else:
         detail = "in some cells. Check each reader's options"
     return f"The two scripts parse the CSV differently, {detail}."
@@ -186,8 +191,8 @@ def _from_results(pair: Pair, r: Traced, python: Traced) -> Explanation:
     difference = pair.match.difference
     assert difference is not None
     places = [
-        Place(entry.name, str(value), entry.role.line)
-        for entry, value in ((pair.r, difference.r), (pair.python, difference.python))
+        Place(entry.name, str(value), entry.line)
+        for entry, value in ((pair.result, difference.r), (pair.partner, difference.python))
     ]
     return Explanation(None, places[0], places[1])
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from rparity.comparison import Draw, Place
 from rparity.explain.tracing import Traced
-from rparity.parity.model import Draw, Place
 from rparity.runners.options import FAMILIES
 from rparity.values.model import Array
 
@@ -35,9 +35,13 @@ def _place(side: Traced, draw: Array) -> Place:
     call = _CALLS[FAMILIES[int(family)]].format(
         *(repr(x).removesuffix(".0") for x in (first, second))
     )
-    assert side.run.outline is not None
     # The draw is logged with the next assignment, which is its own unless a condition drew it.
-    drawing = [x for x in side.sites if side.run.outline.draws([x]) and x.kind != "loop"]
+    drawing = [
+        x
+        for x in side.sites
+        if side.run.outline.draws(y for z in side.run.outline.reach([x]) for y in z.calls)
+        and x.kind != "loop"
+    ]
     after = side.sites[int(number)] if 0 <= number < len(side.sites) else None
     earlier = [
         x

@@ -2,24 +2,22 @@
 
 import math
 import re
-import shlex
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from rparity.diff import cells
-from rparity.diff.matching import NEAR_MISS
-from rparity.parity.pairs import Pair
 from rparity.runners.run import Run
 from rparity.values import RValue
 from rparity.values.model import Array
+from rparity.verdict import Pair
 
 # A pattern in fewer values than this may be chance.
 _ENOUGH = 3
 _FINDS_POSITIONS = re.compile(r"which|order|match|max\.col")
 
 
-def hints_for(pair: Pair, reference: Run, port: Run) -> list[str]:
+def hints_for(pair: Pair, reference: Run) -> list[str]:
     difference = pair.match.difference
     assert difference is not None
     hints = []
@@ -27,14 +25,8 @@ def hints_for(pair: Pair, reference: Run, port: Run) -> list[str]:
         r, python = difference.vectors
         hints += patterns(r, python, pair.match.offset, sizes(reference))
         if _counts_from_one(pair, r, python):
-            flag = f"--one-based {shlex.quote(pair.r.name)}"
+            flag = f"`one_based={[pair.r]!r}`"
             hints.append(f"Python's is 1 less. If these are positions and no count, add {flag}.")
-    if pair.match.gap <= NEAR_MISS or (pair.match.tolerance and pair.match.gap <= 0.1):
-        relative = max(10.0 ** math.ceil(math.log10(pair.match.gap)), 1e-15)
-        flag = f"--tolerance {shlex.quote(f'{pair.r.name}={relative:g}')}"
-        hints.append(
-            f"The largest relative difference is {pair.match.gap:.2g}. To accept it, add {flag}."
-        )
     return hints
 
 
@@ -49,9 +41,9 @@ def sizes(run: Run) -> set[int]:
 def _counts_from_one(pair: Pair, r: RValue, python: RValue) -> bool:
     if pair.match.offset or not (r.is_number and python.is_number) or len(r) != len(python):
         return False
-    finds = any(_FINDS_POSITIONS.match(call) for call in pair.r.role.calls)
+    finds = any(_FINDS_POSITIONS.match(call) for call in pair.result.role.calls)
     positions = finds or (
-        cells.is_whole(r) and pair.r.role.built != "accumulated" and _varies(r.data)
+        cells.is_whole(r) and pair.result.role.built != "accumulated" and _varies(r.data)
     )
     return positions and bool(np.all(cells.numbers(r) - 1 == cells.numbers(python)))
 

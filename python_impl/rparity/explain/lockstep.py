@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rparity.explain.tracing import COUNTER, Event, Iteration, Traced
+from rparity.ledger.entry import Origin
 from rparity.runners.outline import Site
 
 # Another order of operations moves the last bits. That is the cause only if nothing else is.
@@ -75,10 +76,7 @@ class Lockstep:
         """Whether the site assigns a literal, and whether its variable is carried along."""
         if (place, site) not in self.sited:
             side = self.sides[place]
-            fixed = {
-                key.rpartition(".")[2] for key, x in side.run.roles.items() if x.kind == "constant"
-            }
-            literal = site.kind == "assign" and site.reads <= fixed
+            literal = site.kind == "assign" and site.reads <= side.named(Origin.TYPED)
             literal &= site.calls <= {"-", "float", "inf", "max", "float_info", "zeros", "numeric"}
             self.sited[place, site] = (literal, side.role(site).built == "accumulated")
         return self.sited[place, site]
@@ -156,7 +154,7 @@ class Lockstep:
 def _is_choice(parting: Parting) -> bool:
     """A whole number, or a value handed on as it is: no arithmetic made this difference."""
     whole = all(float(x).is_integer() for x in parting.values)
-    return whole or bool(parting.events[0].site.copies)
+    return whole or bool(parting.events[0].site.facts.copies)
 
 
 def _order(parting: Parting) -> tuple[bool, bool, int]:
@@ -180,7 +178,7 @@ def _aligned(r: list[Event], python: list[Event]) -> tuple[list[Cell], list[Cell
             [(x, at) for x, at in side if math.isfinite(x.values[at])] for side in (left, right)
         )
     # How often a condition holds may differ without harm, so only its last effect counts.
-    running = all(x[-1].site.guards and x[-1].site.copies for x in (r, python))
+    running = all(x[-1].site.condition and x[-1].site.facts.copies for x in (r, python))
     if len(left) == len(right) and not running:
         return left, right
     if (

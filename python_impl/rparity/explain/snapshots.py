@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rparity.diff import Rules, cells, layout
+from rparity.diff import Match, Rules, cells, layout
 from rparity.diff.matching import Uncomparable, is_copy, match
 from rparity.explain.tracing import Traced
-from rparity.parity.model import Match
+from rparity.ledger.entry import Origin
 from rparity.runners.outline import Site
 from rparity.values import RValue
 
@@ -52,7 +52,7 @@ def _by_name(side: Traced, before_loop: bool) -> dict[str, list[Snapshot]]:
         # How a port makes room for what its loop will collect is its own affair.
         unfilled = not iteration and role.built == "collected" and not layout.is_frame(value)
         unfilled |= not iteration and not before_loop and bool(role.built and side.main_loops)
-        if role.kind != "temporary" and not unfilled:
+        if not role.temporary and not unfilled:
             found[side.alias(site.name)].append(Snapshot(order, site, value))
     return found
 
@@ -103,5 +103,7 @@ def _could_be_cause(parting: Found, r: Traced) -> bool:
         return len(left.value) == len(right.value) or min(len(left.value), len(right.value)) > 1
     if left.column:
         return True
-    transposed = left.value.shape == right.value.shape[::-1] and r.role(left.site).kind == "result"
+    transposed = (
+        left.value.shape == right.value.shape[::-1] and r.role(left.site).origin > Origin.INPUT
+    )
     return transposed and cells.family(left.value) == cells.family(right.value)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rparity.parity.entries import Entry, plain_name
-from rparity.parity.model import Place
-from rparity.parity.sides import Side
+from rparity.checking.sides import Side
+from rparity.comparison import Place
+from rparity.ledger.entries import Entries
+from rparity.ledger.entry import Entry, Origin, Role
+from rparity.pairing.likeness import plain
 from rparity.runners.options import IGNORE, LAST, STATE, VALUE, Watch
 from rparity.runners.outline import Site
-from rparity.runners.roles import Role, qualified
 from rparity.runners.run import Run, Trace
 
 # Windows grow, so that an early cause is found quickly and a late one in bounded memory.
@@ -26,35 +27,39 @@ _RANGES = {":", "seq", "seq_len", "seq_along", "range", "trange", "arange", "enu
 COUNTER = "(the main loop's counter)"
 
 
+def keys_of(entry: Entry) -> set[str]:
+    """The names under which the script built it."""
+    return {entry.key} if entry.key else set(entry.role.reads)
+
+
 class Traced:
     """A script, seen through the variables on which one of its results depends."""
 
     def __init__(self, side: Side, run: Run, result: Entry, aliases: dict[str, str]) -> None:
-        assert run.outline is not None
         self.side, self.run, self.sites = side, run, run.outline.sites
         self.aliases = aliases
         self.settled: set[str] = set()
-        own = {key for member in result.lineage() for key in member.keys}
-        self.names = own | set(result.role.sources)
+        self.flow = Entries(run).flow
+        self.names = self.flow.variables.sources(keys_of(result) | {result.root.key})
         start, stop = side.options.lines
         self.chosen = [
             bool(site.function or site.file) or (start or 0) <= site.line <= (stop or site.line)
             for site in self.sites
         ]
-        self.main_loops = self._loops_that_write(result.keys) or self._loops_that_write(self.names)
+        self.main_loops = self._loops_that_write(keys_of(result)) or self._loops_that_write(
+            self.names
+        )
         self.counters = {self.sites[loop].name for loop in self.main_loops} - {""}
         self.names |= self.counters
 
     def start(self, *, looped: bool) -> None:
         """A loop is followed only if the other script has one to follow too."""
         self.main_loops = self.main_loops if looped else []
-        assert self.run.outline is not None
         self.body = [site for loop in self.main_loops for site in self.run.outline.body(loop)]
         self.modes = [self._mode(number, site) for number, site in enumerate(self.sites)]
         self.trace: Trace = self._window(1, _FIRST_BUDGET)
 
     def _loops_that_write(self, names: set[str]) -> list[int]:
-        assert self.run.outline is not None
         return [
             number
             for number, site in enumerate(self.sites)
@@ -72,17 +77,21 @@ class Traced:
         return LAST if site.kind == "append" else VALUE
 
     def role(self, site: Site) -> Role:
-        return self.run.roles.get(qualified(site.scope, site.name), Role())
+        return self.flow.role(site.variable)
+
+    def named(self, origin: Origin) -> set[str]:
+        """The variables of this origin."""
+        return {x.name for x in self.sites if x.name and self.role(x).origin == origin}
 
     def alias(self, name: str) -> str:
         """The name under which the other script's variable of the same meaning is found."""
-        return self.aliases.get(name) or plain_name(name)
+        return self.aliases.get(name) or plain(name)
 
     def place(self, site: Site, value: str) -> Place:
         return Place(site.name, value, site.line, site.condition, site.file)
 
     def _window(self, first: int, budget: int) -> Trace:
-        trace = self.side.but(watch=Watch(self.modes, first, budget)).run().trace
+        trace = self.side.but(watch=Watch(self.sites, self.modes, first, budget)).run().trace
         assert trace is not None
         return trace
 

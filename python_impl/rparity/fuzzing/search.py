@@ -8,20 +8,20 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
+from rparity.checking.scripts import CheckOptions, Outcome, prepare
+from rparity.checking.sides import ScriptLike, Sides
 from rparity.errors import InputError, RparityError, WorkerError
+from rparity.explain import explained
 from rparity.fuzzing import generate
 from rparity.fuzzing.generate import Table
-from rparity.fuzzing.replay import replay_command
+from rparity.fuzzing.replay import replay_options, short
+from rparity.fuzzing.result import Failure, FuzzResult
 from rparity.fuzzing.shrink import Shrinker
 from rparity.fuzzing.trials import Finding, Rejected, Trials, fails
 from rparity.limits import FUZZ_BUDGET
 from rparity.outputs import check_output_path
-from rparity.parity.check import explained, prepare
-from rparity.parity.judging import Outcome
-from rparity.parity.model import Failure, FuzzResult
-from rparity.parity.sides import ScriptLike
 
 _SHRINK_SHARE, _MIN_SHRINK_SECONDS = 0.5, 10
 _OWN = "of your own"
@@ -35,15 +35,15 @@ def search(
     examples: int | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: Callable[[float], None] = lambda seconds: None,
-    **options: Any,
+    **options: Unpack[CheckOptions],
 ) -> FuzzResult:
     """Try tables until `budget` seconds have passed or `examples` were tried."""
     if not budget > 0 or (examples is not None and examples < 1):
-        raise InputError("--budget and --examples must be above 0.")
-    if options.get("seed") is None:
-        options["seed"] = random.SystemRandom().randrange(10**6)
+        raise InputError("`budget=` and `examples=` must be above 0.")
+    seed = options.get("seed")
+    seed = options["seed"] = random.SystemRandom().randrange(10**6) if seed is None else seed
     sides, selection = prepare(ref, port, **options)
-    started, result = time.monotonic(), FuzzResult(options["seed"])
+    started = time.monotonic()
 
     def within_budget(tables: Iterator[tuple[str, Table]]) -> Iterator[tuple[str, Table]]:
         for table in itertools.islice(tables, examples):
@@ -54,30 +54,27 @@ def search(
 
     with tempfile.TemporaryDirectory(prefix="rparity-") as folder:
         trials = Trials(sides, selection, Path(folder))
+        result = FuzzResult(seed, trials.own.comparison)
+        if result.verdict == "incomplete":
+            return result
         if out:
             check_output_path(os.fspath(out), trials.inputs, (".csv", ".tsv", ".txt"))
         varying = trials.can_vary()
         tables = within_budget(generate.tables(trials.original, result.seed, varying))
         if not trials.own.comparison:
             # A short table makes a better example, but the user's own is sure to fail.
-            short = itertools.islice(tables, generate.SHORT_TABLES_FIRST)
-            tables = itertools.chain(short, [(_OWN, trials.original)])
+            first = itertools.islice(tables, generate.SHORT_TABLES_FIRST)
+            tables = itertools.chain(first, [(_OWN, trials.original)])
         if found := _first_failure(trials, tables, result):
             deadline = time.monotonic() + max(budget * _SHRINK_SHARE, _MIN_SHRINK_SECONDS)
-            shrunk = _shrunk(trials, *found, varying, deadline)
-            path = _save(shrunk, out)
-            again = found[1] if shrunk is found[0] else trials.attempt(shrunk, path)
-            # A script with a chance of its own may pass this time. It still failed before.
-            finding = again if fails(again) else found[1]
-            crash = None if isinstance(finding, Outcome) else str(finding)
-            result.comparison = explained(finding) if isinstance(finding, Outcome) else None
-            chosen = trials.selection if trials.guessed else selection
-            replay = replay_command(sides, trials.sides_for(shrunk, path), chosen)
-            result.failure = Failure(path, shrunk.shape, found[0].shape, replay, crash)
+            _report(result, trials, sides, found, _shrunk(trials, *found, varying, deadline), out)
         elif not trials.own.comparison:
-            raise RparityError("The scripts differ on --data itself. Run `rparity check` first.")
+            raise RparityError("The scripts differ on your own table. Check them on that first.")
     result.seconds = time.monotonic() - started
-    result.adapted = _adapted(trials, varying)
+    result.varied = trials.name if len(trials.data) > 1 else ""
+    if trials.original.shape[1] > 2:
+        fixed = (not varying[0], trials.original.is_matrix and not varying[1])
+        result.kept = tuple(itertools.compress(("rows", "columns"), fixed))
     result.resized = {name: sorted(sizes) for name, sizes in trials.resized.items()}
     return result
 
@@ -99,7 +96,7 @@ def _first_failure(
     if not result.valid:
         raise RparityError(
             f"No valid case: R rejected all {result.rejected} generated tables, the last with "
-            f"{reason}\nGive a --data file that is typical of what the script accepts."
+            f"{reason}\nGive a table that is typical of what the script accepts."
         )
     return None
 
@@ -119,21 +116,23 @@ def _shrunk(
     )
 
 
-def _adapted(trials: Trials, varying: tuple[bool, bool]) -> list[str]:
-    notes = [f"only the first table, {trials.name}, was varied"] * (len(trials.data) > 1)
-    fixed = ["rows"] * (not varying[0]) + ["columns"] * (
-        trials.original.is_matrix and not varying[1]
-    )
-    if fixed and trials.original.shape[1] > 2:
-        notes.append(
-            f"the number of {' and '.join(fixed)} was kept, since the port does not follow a change"
-        )
-    for side in trials.own.sides:
-        first, last = side.options.lines
-        notes += [f"only lines {first}:{last or ''} of {side.script.path.name} were tried"] * bool(
-            first
-        )
-    return notes + trials.own.comparison.adapted
+def _report(
+    result: FuzzResult,
+    trials: Trials,
+    sides: Sides,
+    found: tuple[Table, Finding],
+    shrunk: Table,
+    out: str | os.PathLike[str] | None,
+) -> None:
+    path = _save(shrunk, out)
+    again = found[1] if shrunk is found[0] else trials.attempt(shrunk, path)
+    # A script with a chance of its own may pass this time. It still failed before.
+    finding = again if fails(again) else found[1]
+    crash = None if isinstance(finding, Outcome) else str(finding)
+    result.comparison = explained(*finding) if isinstance(finding, Outcome) else None
+    scripts = short(sides[0].script.path), short(sides[1].script.path)
+    options = replay_options(sides, trials.sides_for(shrunk, path), trials.replayed)
+    result.failure = Failure(path, shrunk.shape, found[0].shape, scripts, options, crash)
 
 
 def _save(table: Table, out: str | os.PathLike[str] | None) -> Path:
@@ -142,7 +141,7 @@ def _save(table: Table, out: str | os.PathLike[str] | None) -> Path:
         table.write(path)
     except OSError as error:
         raise InputError(
-            f"Cannot save {error.filename}: {error.strerror}. Choose another --out."
+            f"Cannot save {error.filename}: {error.strerror}. Choose another `out=`."
         ) from None
     return path
 

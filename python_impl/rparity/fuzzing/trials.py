@@ -5,12 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rparity.checking.scripts import Outcome, finish, settle
+from rparity.checking.sides import Sides, run_both
 from rparity.errors import InputError, RparityError, ScriptError
 from rparity.fuzzing.generate import Table
-from rparity.parity.check import settle
-from rparity.parity.judging import Outcome, judge
-from rparity.parity.selection import Selection
-from rparity.parity.sides import Sides, run_both
+from rparity.pairing.selection import Selection
 
 _PROBE_ROWS = 200
 
@@ -38,22 +37,31 @@ class Trials:
         # The user's own table decides the pairs, since a tiny one is full of chance equalities.
         self.own = settle(sides, selection)
         self.scratch = folder / "table.csv"
-        pairs = [pair for pair in self.own.pairs.made if pair.r.role.kind != "constant"]
+        pairs = self.own.comparison.variables
+        whole = [
+            x
+            for x in pairs
+            if not (x.result.is_element or x.partner.is_element or x.result.kind == "fixed")
+        ]
+        counted = (*selection.one_based, *(x.r for x in whole if x.match.offset))
         self.selection = replace(
-            selection,
-            variables=selection.variables or {x.r.name: x.python.name for x in pairs},
-            one_based=[*selection.one_based, *(x.r.name for x in pairs if x.match.offset)],
+            selection, pair={x.r: x.python for x in whole}, one_based=counted, settled=True
         )
-        self.guessed = {pair.r.name for pair in pairs if pair.guessed}
-        self.roots = {[*pair.r.lineage()][-1].name for pair in pairs}
-        self.lengths = {len(pair.r.value) for pair in pairs if pair.r.role.built == "collected"}
+        guessed = {x.r: x.python for x in whole if x.guessed and not selection.variables}
+        self.replayed = replace(selection, pair=guessed | {**selection.pair})
+        self.roots = {
+            x.result.root.name
+            for x in pairs
+            if x.result.kind == "held" and x.result.scope == "final"
+        }
+        self.lengths = {len(x.result.value) for x in pairs if x.result.role.built == "collected"}
         self.resized: dict[str, set[int]] = {}
         self.data = {given.name: given.path or x for given, x in sides[0].options.tables()}
         reads = [x.path for x in self.own.comparison.runs[0].reads if x.shape and x.path]
         tables = self.data or {os.path.basename(path): path for path in reads}
         self.name, path = next(iter(tables.items()), ("", None))
         if not isinstance(path, str):
-            raise InputError("Fuzzing needs a table to imitate. Give a CSV file as --data.")
+            raise InputError("Fuzzing needs a table to imitate. Give a CSV file as `data=`.")
         self.original = Table.read(path)
 
     @property
@@ -115,12 +123,6 @@ class Trials:
         if absent := self.roots - reference.exact.keys():
             return Rejected(f"no value for {min(absent)}")
         try:
-            outcome = judge(sides, reference, port, self.selection)
+            return finish(sides, reference, port, self.selection)
         except RparityError as error:
             return error
-        comparison = outcome.comparison
-        comparison.left_out, comparison.adapted = self.own.comparison.left_out, []
-        comparison.variables = [
-            replace(x, guessed=x.r in self.guessed) for x in comparison.variables
-        ]
-        return outcome

@@ -1,21 +1,23 @@
 """What a run left behind, or the error that ended it, as the parts of a recording."""
 
-from dataclasses import MISSING, fields
 from typing import Any
 
 from rparity.errors import InputError, ScriptError
+from rparity.recordings import version_1
 from rparity.recordings.document import Document
 from rparity.recordings.places import Places
 from rparity.recordings.values import from_json, to_json
 from rparity.runners.chance import Chance
 from rparity.runners.files import Read
+from rparity.runners.observations import Observation
 from rparity.runners.options import Options
-from rparity.runners.outline import Section
-from rparity.runners.roles import Role
+from rparity.runners.r.script import outline_of
 from rparity.runners.run import Run
+from rparity.runners.script import plan_run
 from rparity.runners.sources import Source
 
 Result = Run | ScriptError | InputError
+_TEXTS = ("name", "code", "label", "text")
 
 
 def stored(result: Result, places: Places) -> Document:
@@ -27,8 +29,8 @@ def stored(result: Result, places: Places) -> Document:
     return {
         # R's own order depends on what the worker ran before.
         "variables": {x: to_json(result.exact[x], places.in_value) for x in sorted(result.exact)},
-        "roles": {name: _changed_fields(role) for name, role in result.roles.items()},
-        "sections": [section._asdict() for section in result.sections],
+        "observations": [_stored_observation(x, places) for x in result.observations],
+        "unfinished": result.unfinished,
         "reads": [_stored_read(read, places) for read in result.reads],
         "adapted": [places.in_path(note) for note in result.adapted],
         "resized": result.resized,
@@ -41,28 +43,34 @@ def restored(body: Document, source: Source, options: Options, places: Places) -
         message = places.restored(error["message"])
         in_script = error["in"] == "script"
         return ScriptError(message, error["line"]) if in_script else InputError(message)
-    known = {field.name for field in fields(Role)}
-    return Run(
-        language="R",
-        source=source,
-        exact={name: from_json(x, places.restored) for name, x in body["variables"].items()},
-        roles={
-            name: Role(**{key: x for key, x in _with_tuples(role).items() if key in known})
-            for name, role in body["roles"].items()
-        },
-        sections=tuple(Section(**_with_tuples(section)) for section in body["sections"]),
-        reads=[_restored_read(read, options, places) for read in body["reads"]],
-        adapted=[places.restored(note) for note in body["adapted"]],
-        resized=body["resized"],
-        chance=Chance.from_json(
-            body["chance"] if "chance" in body else {x: body[x] for x in ("drew", "own_seeds")}
-        ),
+    reads = [_restored_read(read, options, places) for read in body["reads"]]
+    outline = outline_of(source, reads)
+    run = Run(
+        "R", source, {}, outline, plan_run(source, outline, options), reads=reads, replayed=True
     )
+    run.exact = {name: from_json(x, places.restored) for name, x in body["variables"].items()}
+    run.adapted = [places.restored(note) for note in body["adapted"]]
+    run.resized = body["resized"]
+    if "observations" not in body:
+        return version_1.migrated(run, body)
+    run.observations = [_restored_observation(x, places) for x in body["observations"]]
+    run.unfinished, run.chance = body["unfinished"], Chance.from_json(body["chance"])
+    return run
 
 
-def _changed_fields(role: Role) -> Document:
-    defaults = {x.name: x.default for x in fields(role) if x.name != "kind"}
-    return {name: x for name, x in vars(role).items() if x != defaults.get(name, MISSING)}
+def _stored_observation(seen: Observation, places: Places) -> Document:
+    texts = {x: places.in_path(getattr(seen, x)) for x in _TEXTS if getattr(seen, x)}
+    return {
+        seen.kind: to_json(seen.value, places.in_value),
+        "at": [seen.line, seen.statement],
+    } | texts
+
+
+def _restored_observation(record: Document, places: Places) -> Observation:
+    (kind,) = record.keys() - {"at", *_TEXTS}
+    name, code, label, text = (places.restored(record.get(x, "")) for x in _TEXTS)
+    value, (line, statement) = from_json(record[kind], places.restored), record["at"]
+    return Observation(kind, name, value, line, statement, code, label, text)  # type: ignore[arg-type]
 
 
 def _with_tuples(record: Document) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rparity.diff import cells
-from rparity.parity.model import Variable
 from rparity.values.model import Array
+from rparity.verdict import Pair
 
 WIDTH, HEIGHT = 520, 190
 LEFT, RIGHT, TOP, BOTTOM = 56, 496, 12, 162
@@ -30,7 +30,7 @@ class Chart(NamedTuple):
     bar_width: float = 0.0
 
 
-def around_difference(variable: Variable) -> list[Chart]:
+def around_difference(variable: Pair) -> list[Chart]:
     difference = variable.first_difference
     if not difference or not difference.vectors or difference.what not in ("value", "length"):
         return []

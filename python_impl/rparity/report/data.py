@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from rparity.parity.model import Comparison, Explanation, FuzzResult, Place, Variable
-from rparity.report import view
+from rparity.comparison import Comparison, Explanation, Place
+from rparity.fuzzing.result import FuzzResult
+from rparity.report import findings, view
+from rparity.report.notes import NOTES
+from rparity.report.spelling import KEYWORDS, Spelling
+from rparity.verdict import Pair
 
 
-def as_data(result: Comparison | FuzzResult) -> dict[str, Any]:
+def as_data(result: Comparison | FuzzResult, spelling: Spelling = KEYWORDS) -> dict[str, Any]:
     if isinstance(result, Comparison):
-        return _comparison(result)
-    found = _comparison(result.comparison) if result.comparison is not None else {}
+        return _comparison(result, spelling)
+    found = _comparison(result.own if result.comparison is None else result.comparison, spelling)
     found |= {
         "verdict": result.verdict,
         "seed": result.seed,
@@ -17,16 +21,20 @@ def as_data(result: Comparison | FuzzResult) -> dict[str, Any]:
         "cases_by_kind": result.valid,
         "rejected": result.rejected,
         "seconds": round(result.seconds, 1),
-        "adapted": view.fuzz_adapted(result),
+        "adapted": [*map(spelling.respelt, view.fuzz_adapted(result))],
         "resized": result.resized,
     }
     if failure := result.failure:
-        found |= {"out": str(failure.path), "shape": failure.shape, "replay": failure.replay}
+        found |= {
+            "out": str(failure.path),
+            "shape": failure.shape,
+            "replay": spelling.check(failure.scripts, failure.options),
+        }
         found |= {"port_error": failure.crash} if failure.crash else {}
     return found
 
 
-def _comparison(comparison: Comparison) -> dict[str, Any]:
+def _comparison(comparison: Comparison, spelling: Spelling) -> dict[str, Any]:
     reads = [
         {"script": run.source.name, "asked": read.asked, "path": read.path, "shape": read.shape}
         for run in comparison.runs
@@ -35,17 +43,20 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
     return {
         "verdict": comparison.verdict,
         "variables": [_variable(variable) for variable in comparison.variables],
+        "open": comparison.open,
+        "waived": comparison.waived,
         "explanation": comparison.explanation and _explanation(comparison.explanation),
-        "hints": comparison.hints,
+        "hints": [*map(spelling.respelt, view.hints(comparison))],
         "seed": comparison.seed,
         "reads": reads,
-        "adapted": comparison.adapted,
-        "left_out": comparison.left_out,
-        "cautions": comparison.cautions,
+        "adapted": [*map(spelling.respelt, findings.adapted(comparison))],
+        "left_out": findings.left_out(comparison),
+        "cautions": findings.cautions(comparison),
+        "faults": [findings.fault(x, comparison) for x in comparison.faults],
     }
 
 
-def _variable(variable: Variable) -> dict[str, Any]:
+def _variable(variable: Pair) -> dict[str, Any]:
     difference = variable.first_difference
     shown = ("position", "r", "python", "what", "path", "count", "ulp")
     return {
@@ -54,8 +65,9 @@ def _variable(variable: Variable) -> dict[str, Any]:
         "verdict": variable.verdict,
         "first_difference": difference and {name: getattr(difference, name) for name in shown},
         "guessed": variable.guessed,
+        "error": variable.match.gap if variable.verdict == "close" else None,
         "offset": variable.match.offset,
-        "notes": variable.match.notes,
+        "notes": [NOTES[note] for note in variable.match.notes],
     }
 
 

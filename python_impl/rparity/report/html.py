@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import jinja2
 
+from rparity.comparison import Comparison
 from rparity.errors import InputError
-from rparity.parity.model import Comparison, FuzzResult
-from rparity.report import charts, view
+from rparity.fuzzing.result import FuzzResult
+from rparity.report import charts, findings, view
 from rparity.report.charts import Chart
+from rparity.report.spelling import KEYWORDS, Spelling
 
 _LINES_AROUND = 150
 
@@ -27,20 +29,30 @@ class Line(NamedTuple):
     mark: str  # "cause", "condition" or nothing.
 
 
-def page_of(result: Comparison | FuzzResult) -> str:
+def page_of(result: Comparison | FuzzResult, spelling: Spelling = KEYWORDS) -> str:
+    if isinstance(result, FuzzResult) and result.own.verdict == "incomplete":
+        result = result.own
     if isinstance(result, Comparison):
-        return page(result.verdict, view.headline(result), [Part("", result)])
+        return page(result.verdict, view.headline(result), [Part("", result)], spelling=spelling)
     parts = [Part("", result.comparison)] if result.comparison is not None else []
     notes = [f"Tried: {view.fuzz_tally(result)}", *view.fuzz_adapted(result)]
     command = ""
     if failure := result.failure:
         notes += [f"R finishes, and the port does not: {failure.crash}"] * bool(failure.crash)
-        notes, command = [*notes, view.saved(failure)], failure.replay
-    return page(result.verdict, view.fuzz_headline(result), parts, notes, command)
+        notes, command = (
+            [*notes, view.saved(failure)],
+            spelling.check(failure.scripts, failure.options),
+        )
+    return page(result.verdict, view.fuzz_headline(result), parts, notes, command, spelling)
 
 
 def page(
-    verdict: str, headline: str, parts: Sequence[Part], notes: Sequence[str] = (), code: str = ""
+    verdict: str,
+    headline: str,
+    parts: Sequence[Part],
+    notes: Sequence[str] = (),
+    code: str = "",
+    spelling: Spelling = KEYWORDS,
 ) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("rparity.report", "."),
@@ -56,6 +68,8 @@ def page(
         notes=notes,
         code=code,
         view=view,
+        findings=findings,
+        spelling=spelling,
         geometry=charts,
         listing=_listing,
     )
@@ -66,17 +80,25 @@ def save(path: str | os.PathLike[str], html: str) -> None:
         Path(path).write_text(html, encoding="utf-8", errors="replace")
     except OSError as error:
         raise InputError(
-            f"Cannot save {path}: {error.strerror}. Choose another --report."
+            f"Cannot save {path}: {error.strerror}. Choose another `report=`."
         ) from None
 
 
 def _listing(comparison: Comparison, side: int) -> list[Line]:
     """One side's source. Of a very long one, the lines around the mark."""
-    marks = {}
+    marks = {entry.line: "condition" for entry in comparison.ledger.open if not side}
     if explanation := comparison.explanation:
         place = (explanation.r, explanation.python)[side]
         marks = {} if place.file else {place.condition: "condition", place.line: "cause"}
-    code = comparison.runs[side].source.code.rstrip().split("\n")
+    source = comparison.runs[side].source
+    origin, code = source.origin, source.code.rstrip().split("\n")
     first = max(max(marks, default=0) - _LINES_AROUND, 1)
-    lines = [Line(number, text, marks.get(number, "")) for number, text in enumerate(code, 1)]
+    lines = [
+        Line(
+            origin(x).line if source.origins else x,
+            origin(x).text if source.origins else text,
+            marks.get(x, ""),
+        )
+        for x, text in enumerate(code, 1)
+    ]
     return lines[first - 1 : first + 2 * _LINES_AROUND] if code != [""] else []

@@ -3,8 +3,10 @@
 import re
 import textwrap
 
-from rparity.parity.model import Comparison, Explanation, FuzzResult, Place
-from rparity.report import view
+from rparity.comparison import Comparison, Explanation, Place
+from rparity.fuzzing.result import FuzzResult
+from rparity.report import findings, view
+from rparity.report.spelling import KEYWORDS, Spelling
 
 _WIDTH = 100
 _MAX_ROWS = 10
@@ -13,21 +15,27 @@ _MAX_NOTES = 6
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def as_text(result: Comparison | FuzzResult) -> str:
-    blocks = _fuzz(result) if isinstance(result, FuzzResult) else _comparison(result)
+def as_text(result: Comparison | FuzzResult, spelling: Spelling = KEYWORDS) -> str:
+    if isinstance(result, FuzzResult) and result.own.verdict == "incomplete":
+        result = result.own
+    blocks = (
+        _fuzz(result, spelling) if isinstance(result, FuzzResult) else _comparison(result, spelling)
+    )
     text = "\n\n".join("\n".join(block) for block in blocks if block)
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def _comparison(comparison: Comparison) -> list[list[str]]:
+def _comparison(comparison: Comparison, spelling: Spelling) -> list[list[str]]:
     headline = f"{comparison.verdict.upper()}: {view.headline(comparison)}"
-    notes = _listed("Data", view.reads(comparison)) + _listed("Adapted", comparison.adapted)
-    notes += _left_out(comparison) + _listed("Caution", comparison.cautions)
-    return [[headline], *_findings(comparison), notes]
+    notes = _listed("Data", findings.reads(comparison))
+    notes += _listed("Adapted", [*map(spelling.respelt, findings.adapted(comparison))])
+    notes += _left_out(comparison) + _listed("Caution", findings.cautions(comparison))
+    return [[headline], *_findings(comparison, spelling), notes]
 
 
-def _findings(comparison: Comparison) -> list[list[str]]:
+def _findings(comparison: Comparison, spelling: Spelling) -> list[list[str]]:
     blocks = [_variables(comparison)]
+    blocks += [_wrapped("Fault", findings.fault(x, comparison)) for x in comparison.faults]
     if variable := comparison.differing:
         block = [f"First difference: {view.first_difference(variable, comparison)}"]
         if context := view.context(variable):
@@ -35,16 +43,34 @@ def _findings(comparison: Comparison) -> list[list[str]]:
         blocks.append(block)
     if comparison.explanation:
         blocks += _explanation(comparison.explanation, comparison)
-    hints = [line for hint in comparison.hints for line in _wrapped("Hint", hint)]
-    return [*blocks, hints]
+    blocks.append(
+        [x for hint in view.hints(comparison) for x in _wrapped("Hint", spelling.respelt(hint))]
+    )
+    if comparison.verdict != "incomplete":
+        return [*blocks, _named("Open", comparison.open)]
+    remedies = findings.remedies(comparison, spelling)
+    return [
+        *blocks,
+        _open(comparison),
+        [x for y in remedies for x in (y.sentence, f"  {y.command}")],
+    ]
+
+
+def _open(comparison: Comparison) -> list[str]:
+    lines, results = [], findings.open_results(comparison)
+    for result in results[:_MAX_ROWS]:
+        lines.append(f"  open     {result.name}  {result.value}, at {result.place}")
+        lines += [f"{'':11}| {result.code}"[: _WIDTH + 20]] * bool(result.code)
+        lines += [f"{'':11}nearest: {', '.join(result.nearest)}"] * bool(result.nearest)
+    return lines + [f"  and {len(results) - _MAX_ROWS:,} more"] * (len(results) > _MAX_ROWS)
 
 
 def _variables(comparison: Comparison) -> list[str]:
-    variables = comparison.variables
+    variables = [*comparison.variables]
     if len(variables) > _MAX_ROWS:
         variables = sorted(variables, key=lambda x: ("differs", "close", "same").index(x.verdict))
     rows = [view.row(variable, comparison) for variable in variables[:_MAX_ROWS]]
-    width = min(max(len(row.names) for row in rows), 44)
+    width = min(max((len(row.names) for row in rows), default=0), 44)
     lines = []
     for row in rows:
         line = f"  {row.verdict:7}  {row.names:{width}}  {row.detail}"
@@ -54,7 +80,7 @@ def _variables(comparison: Comparison) -> list[str]:
         )
     if rest := variables[_MAX_ROWS:]:
         differing = sum(variable.verdict == "differs" for variable in rest)
-        lines.append(f"  and {len(rest)} more, of which {differing} differ; --json lists them all")
+        lines.append(f"  and {len(rest)} more, of which {differing} differ")
     return lines
 
 
@@ -93,20 +119,25 @@ def _places(places: tuple[Place, Place], comparison: Comparison) -> list[str]:
             f"  {label:6}  {place.name}{place.path} = {place.value}  at {view.located(place, run)}"
         )
         for number in filter(None, () if place.file else (place.condition, place.line)):
-            lines.append(f"  {number:>10} | {run.source.line(number)}"[: _WIDTH + 20])
+            lines.append(
+                f"  {run.source.origin(number).line:>10} | {run.source.line(number)}"[: _WIDTH + 20]
+            )
     return lines
 
 
 def _left_out(comparison: Comparison) -> list[str]:
-    names = comparison.left_out
+    return _named("Waived", comparison.waived) + _named("Left out", findings.left_out(comparison))
+
+
+def _named(label: str, names: list[str]) -> list[str]:
     return _wrapped(
-        "Left out", ", ".join(names[:12]) + f", and {len(names) - 12} more" * (len(names) > 12)
+        label, ", ".join(names[:12]) + f", and {len(names) - 12:,} more" * (len(names) > 12)
     )
 
 
 def _listed(label: str, notes: list[str]) -> list[str]:
     if len(notes) > _MAX_NOTES + 1:
-        notes = [*notes[:_MAX_NOTES], f"and {len(notes) - _MAX_NOTES} more; --json lists them all"]
+        notes = [*notes[:_MAX_NOTES], f"and {len(notes) - _MAX_NOTES} more"]
     return [x for at, note in enumerate(notes) for x in _wrapped("" if at else label, note)]
 
 
@@ -122,17 +153,21 @@ def _wrapped(label: str, text: str) -> list[str]:
     )
 
 
-def _fuzz(result: FuzzResult) -> list[list[str]]:
+def _fuzz(result: FuzzResult, spelling: Spelling) -> list[list[str]]:
     comparison, failure = result.comparison, result.failure
     blocks = [[f"{result.verdict.upper()}: {view.fuzz_headline(result)}"]]
-    notes = _wrapped("Tried", view.fuzz_tally(result))
+    notes = _wrapped("Tried", spelling.respelt(view.fuzz_tally(result)))
     if failure and failure.crash:
-        blocks.append([f"R finishes, and the port does not: {failure.crash}"])
+        blocks.append([f"R finishes, and the port does not: {spelling.respelt(failure.crash)}"])
     elif failure and comparison is not None:
-        blocks += _findings(comparison)
+        blocks += _findings(comparison, spelling)
     elif comparison is not None:
         rows = [view.row(variable, comparison) for variable in comparison.variables]
         notes += _wrapped("Compared", ", ".join(row.names for row in rows))
-    notes += _listed("Adapted", view.fuzz_adapted(result))
-    blocks.append(notes + (_left_out(comparison) if comparison is not None else []))
-    return blocks + ([[view.saved(failure), f"  {failure.replay}"]] if failure else [])
+    notes += _listed("Adapted", [*map(spelling.respelt, view.fuzz_adapted(result))])
+    blocks.append(notes + _left_out(result.own))
+    return blocks + (
+        [[view.saved(failure), f"  {spelling.check(failure.scripts, failure.options)}"]]
+        if failure
+        else []
+    )

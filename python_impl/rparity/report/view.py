@@ -1,24 +1,17 @@
 """The wording of a result, which the text and the HTML page share."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
 
-from rparity.diff import cells
-from rparity.parity.model import (
-    Comparison,
-    Difference,
-    Draw,
-    Explanation,
-    Failure,
-    FuzzResult,
-    Place,
-    Variable,
-)
-from rparity.runners.files import base_name
+from rparity.comparison import Comparison, Draw, Explanation, Place
+from rparity.diff import Difference, cells
+from rparity.fuzzing.result import Failure, FuzzResult
+from rparity.report import findings
+from rparity.report.notes import NOTES
 from rparity.runners.run import Run
 from rparity.values.model import NA_REAL, RValue
+from rparity.verdict import Pair
 
 _NEIGHBOURS = 3
 _ROW_WIDTH = 72
@@ -48,24 +41,39 @@ def labels(comparison: Comparison) -> tuple[str, str]:
 
 def headline(comparison: Comparison) -> str:
     reference, port = (run.source.name for run in comparison.runs)
-    relation = {"same": "matches", "close": "is within tolerance of", "differs": "does not match"}
-    return f"{port} {relation[comparison.verdict]} {reference}"
+    count = len(comparison.ledger.open)
+    if comparison.verdict == "incomplete":
+        return f"{port} has no partner for {count:,} result{'s' * (count > 1)} of {reference}"
+    if not comparison:
+        return f"{port} does not match {reference}"
+    return f"{port} matches {reference}{allowances(comparison)}"
 
 
-def row(variable: Variable, comparison: Comparison) -> Row:
+def allowances(comparison: Comparison) -> str:
+    """What a pass rests on."""
+    gap = max((pair.match.gap for pair in comparison.variables), default=0.0)
+    close = f", with a largest error of {gap:.2g}" if gap else ", up to what is noted"
+    waived = f", apart from {len(comparison.waived):,} waived"
+    given = ", given R's random numbers" * comparison.runs[1].chance.routed
+    return close * (comparison.verdict == "close") + waived * bool(comparison.waived) + given
+
+
+def row(variable: Pair, comparison: Comparison) -> Row:
     match, difference = variable.match, variable.first_difference
     names = variable.r if variable.r == variable.python else f"{variable.r} = {variable.python}"
-    detail = cells.summary(variable.value)
+    detail = findings.described(variable.result)
     if difference and (not difference.path or difference.what not in ("value", "length")):
         detail = sides(difference, comparison)
-    elif difference and difference.what == "value" and len(variable.value) == match.size:
+    elif difference and difference.what == "value" and len(variable.result.value) == match.size:
         detail = f"{difference.count:,} of {match.size:,} differ, first at {difference.path}"
     elif difference:
         detail += f", first at {difference.path}"
-    elif match.verdict == "close":
+    elif match.gap:
         detail += f", within {match.gap:.2g}"
-    notes = ["guessed pair"] * variable.guessed + ["R counts from 1"] * match.offset
-    return Row(match.verdict, names, detail, [*notes, *match.notes])
+    notes = ["guessed pair"] * (variable.guessed and variable.result.kind == "held") + [
+        "R counts from 1"
+    ] * match.offset
+    return Row(match.verdict, names, detail, [*notes, *(NOTES[x] for x in match.notes)])
 
 
 def sides(difference: Difference, comparison: Comparison) -> str:
@@ -78,7 +86,7 @@ def sides(difference: Difference, comparison: Comparison) -> str:
     return f"{what}{r} {left}, {python} {right}{apart}"
 
 
-def first_difference(variable: Variable, comparison: Comparison) -> str:
+def first_difference(variable: Pair, comparison: Comparison) -> str:
     difference = variable.first_difference
     assert difference is not None
     text = f"{variable.r}{difference.path}: {sides(difference, comparison)}"
@@ -90,7 +98,7 @@ def first_difference(variable: Variable, comparison: Comparison) -> str:
     return text
 
 
-def context(variable: Variable) -> Context | None:
+def context(variable: Pair) -> Context | None:
     """Positions that count from 0 are shown counted from 1, so that the same ones look it."""
     difference = variable.first_difference
     if not difference or not difference.vectors or difference.what == "shape":
@@ -110,6 +118,10 @@ def context(variable: Variable) -> Context | None:
     return Context([str(place + 1) for place in places], left, right, at - places.start, shifted)
 
 
+def hints(comparison: Comparison) -> list[str]:
+    return list(comparison.hints)
+
+
 def cause(explanation: Explanation) -> str:
     when = f" in iteration {explanation.iteration:,}" if explanation.iteration else ""
     return f"{explanation.variable} first differs{when}"
@@ -120,33 +132,21 @@ def draw_heading(draw: Draw) -> str:
     return f"Random draw {draw.number:,} is the first whose arguments differ{when}"
 
 
-def reads(comparison: Comparison) -> list[str]:
-    lines = []
-    for run in comparison.runs:
-        for read in run.reads:
-            if read.given is None and not read.shape:
-                continue
-            name, asked = os.path.basename(read.path or "the table"), base_name(read.asked)
-            shape = f" as {' x '.join(f'{x:,}' for x in read.shape)}" if read.shape else ""
-            instead = (
-                f", in place of {read.asked}" if read.given is not None and asked != name else ""
-            )
-            lines.append(f"{run.source.name} read {name}{shape}{instead}")
-    return lines
-
-
 def fuzz_headline(result: FuzzResult) -> str:
     tables = sum(result.valid.values())
+    if result.own.verdict == "incomplete":
+        return headline(result.own)
     if result.failure:
         return f"the scripts part on generated table {tables:,}"
-    within = ", or within tolerance," if result.close else ""
-    return f"the scripts agree{within} on {tables:,} generated tables"
+    within = ", up to rounding or a tolerance," if result.close else ""
+    given = ", given R's random numbers" * result.own.runs[1].chance.routed
+    return f"the scripts agree{within} on {tables:,} generated tables{given}"
 
 
 def fuzz_tally(result: FuzzResult) -> str:
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in result.valid.items())
     rejected = f"; R rejected {result.rejected:,} more" if result.rejected else ""
-    return f"{kinds}{rejected} ({result.seconds:.0f} s, --seed {result.seed})"
+    return f"{kinds}{rejected} ({result.seconds:.0f} s, `seed={result.seed}`)"
 
 
 def fuzz_adapted(result: FuzzResult) -> list[str]:
@@ -154,7 +154,9 @@ def fuzz_adapted(result: FuzzResult) -> list[str]:
         f"{name}: its hard-coded {' and '.join(map(str, sizes))} followed each table's size"
         for name, sizes in result.resized.items()
     ]
-    return resized + result.adapted
+    resized += [f"only the first table, {result.varied}, was varied"] * bool(result.varied)
+    kept = f"the number of {' and '.join(result.kept)} was kept, since the port does not follow a change"
+    return resized + [kept] * bool(result.kept) + findings.adapted(result.own)
 
 
 def saved(failure: Failure) -> str:

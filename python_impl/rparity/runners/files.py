@@ -8,8 +8,10 @@ import os
 import re
 from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from rparity.limits import MAX_OUTPUT_BYTES
 from rparity.runners import caches, guard
 from rparity.runners.given import TABLE_PATH, Given, Read, base_name, choose, tables_named
 from rparity.runners.mirror import Mirror, is_within
@@ -18,6 +20,7 @@ __all__ = ["Files", "Given", "Read", "base_name", "tables_named"]
 
 _STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _CLIMBS = re.compile(r"\b(?:parents?|pardir|dirname|here)\b")
+_PICTURE = re.compile(r"\.(?:png|jpe?g|pdf|svg|bmp|tiff?|gif|e?ps)$", re.IGNORECASE)
 _CACHE = re.compile(r"(?:^|/)(?:\.[^./][^/]*|__pycache__|(?:site|dist)-packages)/")
 _MOST_SHARED = 10_000
 
@@ -113,6 +116,14 @@ class Files:
             if source not in seen and source != self.request["path"]:
                 reads[path] = Read(os.path.relpath(path, self.beside), source, self._by_name(path))
         return reads
+
+    def contents(self) -> dict[str, bytes | None]:
+        """Of each data file that the script wrote. One that is past the limit has None."""
+        paths = {x: Path(y) for x, y in self.written().items() if not _PICTURE.search(x)}
+        return {
+            name: path.read_bytes() if path.stat().st_size <= MAX_OUTPUT_BYTES else None
+            for name, path in paths.items()
+        }
 
     def written(self) -> dict[str, str]:
         """Each file that the script made or changed: its name for a user, and where it is now."""

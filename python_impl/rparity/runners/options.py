@@ -10,6 +10,7 @@ from rparity.errors import InputError
 from rparity.limits import DEFAULT_TIMEOUT
 from rparity.runners.chance import Chance
 from rparity.runners.files import Given
+from rparity.runners.outline import Site
 
 Lines = tuple[int | None, int | None]
 Paths = str | os.PathLike[str] | Collection[str | os.PathLike[str]]
@@ -19,6 +20,7 @@ SAMPLE_KINDS = ("Rejection", "Rounding")
 class Watch(NamedTuple):
     """What to trace: a mode for each site, from which iteration on, and up to how many numbers."""
 
+    sites: tuple[Site, ...]
     modes: list[int]
     first: int
     budget: int
@@ -73,7 +75,7 @@ class Options:
         if not (isinstance(timeout, Real) and timeout > 0):
             raise InputError(f"The timeout must be a positive number of seconds, not {timeout!r}.")
         if not (isinstance(self.set, Mapping) and all(isinstance(x, str) for x in self.set)):
-            raise InputError(f"set= must map variable names to values, not {self.set!r}.")
+            raise InputError(f"`set=` must map variable names to values, not {self.set!r}.")
 
     def writable(self) -> tuple[str, ...]:
         given = self.allow_write or ()

@@ -2,15 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from rparity.runners.chance import Chance
 from rparity.runners.files import Read
-from rparity.runners.outline import PRINTED, Outline, Section
-from rparity.runners.roles import Role
+from rparity.runners.observations import Observation
+from rparity.runners.outline import NO_CODE, Outline
 from rparity.runners.sources import Source
 from rparity.values import RValue, to_python
 from rparity.values.model import Array
+
+
+class Plan(NamedTuple):
+    """What to do at each top-level statement, up to the last that runs."""
+
+    runs: tuple[bool, ...] = ()
+    sets: tuple[tuple[str, ...], ...] = ()  # The user's settings to assign after it.
+    replaces: tuple[tuple[str, ...], ...] = ()  # Variables whose values are lost in it.
+    first: int = 0  # The part that counts starts here, and the random stream afresh.
 
 
 @dataclass
@@ -35,13 +44,15 @@ class Run(Mapping[str, Any]):
     language: str
     source: Source
     exact: dict[str, RValue]
-    roles: dict[str, Role]
-    sections: tuple[Section, ...] = ()
+    outline: Outline = NO_CODE
+    plan: Plan = field(default_factory=Plan)
+    observations: list[Observation] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
     adapted: list[str] = field(default_factory=list)
     resized: list[int] = field(default_factory=list)
     chance: Chance = field(default_factory=Chance)
-    outline: Outline | None = None
+    unfinished: list[int] = field(default_factory=list)  # Statements that a chunk left undone.
+    replayed: bool = False
     trace: Trace | None = None
 
     def __getitem__(self, name: str) -> Any:
@@ -54,7 +65,7 @@ class Run(Mapping[str, Any]):
 
     def __iter__(self) -> Iterator[str]:
         # As in R's `ls()`, dotted names are there without being listed.
-        return (name for name in self.exact if not name.startswith((PRINTED, ".")))
+        return (name for name in self.exact if not name.startswith("."))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

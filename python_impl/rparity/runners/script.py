@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from rparity.errors import InputError, ScriptError, WorkerError
 from rparity.limits import DEFAULT_TIMEOUT
@@ -15,22 +15,11 @@ from rparity.runners.chance import Chance
 from rparity.runners.files import words_in
 from rparity.runners.given import base_name, tables_named
 from rparity.runners.options import Lines, Options, Paths
-from rparity.runners.outline import Outline, Site, Statement
-from rparity.runners.roles import find_roles
-from rparity.runners.run import Run
+from rparity.runners.outline import Outline, Statement
+from rparity.runners.run import Plan, Run
 from rparity.runners.sources import Source, read_source
 from rparity.values import RValue
 from rparity.values.from_python import table_from_python
-
-_sections = lru_cache(256)(Outline.sections)
-
-
-class Plan(NamedTuple):
-    """For each top-level statement up to the last: whether to run it, and what to set after it."""
-
-    runs: tuple[bool, ...]
-    sets: tuple[tuple[str, ...], ...]
-    first: int  # The random stream starts afresh here.
 
 
 class Script(ABC):
@@ -114,10 +103,7 @@ class Script(ABC):
         request["rehearsal"] = options.rehearsal or options.watch is not None
         return request, [None if given.path else as_table(table) for given, table in tables]
 
-    def _finish(
-        self, run: Run, options: Options, outline: Outline, more: list[Site], plan: Plan
-    ) -> Run:
-        """Add what the outline knows. `more` are the sites of files that the script pulled in."""
+    def _finish(self, run: Run, options: Options) -> Run:
         used = {read.given for read in run.reads}
         for place, (given, _) in enumerate(options.tables()):
             if place not in used:
@@ -128,9 +114,6 @@ class Script(ABC):
                     f"not come from that data. {fix or 'Leave out `data=`'}."
                 )
         run.adapted += [f"{run.source.name}: {note}" for note in run.source.notes]
-        run.outline = Outline(outline.statements, (*outline.sites, *more)) if more else outline
-        run.roles = find_roles(run.outline, plan.first, len(plan.runs) - 1)
-        run.sections = _sections(outline)
         return run
 
 
@@ -141,7 +124,7 @@ def as_table(table: Any) -> RValue:
         frame = None
     if frame is None or not frame.inherits("data.frame"):
         found = (frame is not None and frame.opaque_reason) or f"this {type(table).__name__}"
-        raise InputError(f"data= must be a path, a DataFrame or a 2-D array, not {found}.")
+        raise InputError(f"`data=` must be a path, a DataFrame or a 2-D array, not {found}.")
     return frame
 
 
@@ -184,7 +167,11 @@ def _plan(
         and not any(_holds(found, span) for _, span in skip)
         for found, replaced in zip(statements, sets, strict=True)
     )
-    return Plan(runs, sets, first)
+    setter = {x: at for at, found in reversed([*enumerate(statements)]) for x in found.sets}
+    replaces = tuple(
+        tuple(x for x in found.sets if setter[x] < at) for at, found in enumerate(statements)
+    )
+    return Plan(runs, sets, replaces, first)
 
 
 def failure(source: Source, message: str, line: int | None) -> ScriptError:

@@ -2,12 +2,13 @@
 
 import ast
 import builtins
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 
-from rparity.runners.outline import FIELD, PRINTED, Outline, Site, Statement
+from rparity.runners.outline import FIELD, Facts, Outline, Site, Statement
 from rparity.runners.python import syntax
 from rparity.runners.python.drawing import Drawing
-from rparity.runners.python.printing import printed
 from rparity.runners.python.syntax import Function, last_name, names_in
 
 _OPERATORS: dict[type, str] = {
@@ -43,7 +44,7 @@ class Reader:
     sites: list[Site] = field(default_factory=list)
     marks: dict[ast.stmt, list[tuple[int, ast.expr]]] = field(default_factory=dict)
     names: dict[Function, str] = field(default_factory=dict)
-    shown: dict[ast.AST, str] = field(default_factory=dict)
+    chosen: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.drawing = Drawing(self.tree)
@@ -62,7 +63,29 @@ class Reader:
             Statement(node.lineno, node.end_lineno or node.lineno, _plainly_set(node))
             for node in self.tree.body
         )
-        return Outline(tuple(statements), tuple(self.sites))
+        parameters = frozenset(x.arg for x in ast.walk(self.tree) if isinstance(x, ast.arg))
+        facts = cache(self.facts_in)
+        return Outline(
+            tuple(statements), tuple(self.sites), frozenset(self.chosen), parameters, facts
+        )
+
+    def facts_in(self, code: str) -> Facts:
+        try:
+            return self.facts(ast.parse(f"({code})", mode="eval").body)
+        except SyntaxError:
+            return Facts(calls=frozenset("?"))
+
+    def facts(self, value: ast.expr) -> Facts:
+        subscripts = [x.slice for x in ast.walk(value) if isinstance(x, ast.Subscript)]
+        return Facts(
+            reads=self.reads(value),
+            calls=self.calls(value),
+            outer=last_name(value) if isinstance(value, ast.Call) else "",
+            subscripts=frozenset(x for y in subscripts for x in _bare(y)) - _inner_names(value),
+            copies=frozenset(_copied(value)),
+            texts=_texts(value),
+            digits=frozenset(_digits(value)),
+        )
 
     def walk(self, node: ast.AST, at: _Place, owner: str = "") -> None:
         if isinstance(node, Function):
@@ -76,11 +99,12 @@ class Reader:
             counter = counter.elts[0] if isinstance(counter, ast.Tuple) else counter
             header = node.iter if isinstance(node, ast.For) else node.test
             loop = self.add(node, at, "loop", header, counter)
-            at = replace(at, loops=(*at.loops, loop))
+            at = replace(at, loops=(*at.loops, loop), guards=at.guards | self.reads(header))
             for other in getattr(getattr(node, "target", None), "elts", [])[1:]:
                 self.add(node, at, "assign", header, other)
         elif isinstance(node, ast.If):
             self.add(node, at, "use", node.test)
+            self.chosen |= _texts(node)
             at = replace(at, condition=node.lineno, guards=at.guards | self.reads(node.test))
         elif isinstance(node, ast.stmt):
             self.simple(node, at)
@@ -106,13 +130,6 @@ class Reader:
                 self.add(node, at, "element", call, changed)
             else:
                 self.add(node, at, "use", call)
-                self.show(node, at)
-
-    def show(self, node: ast.Expr, at: _Place) -> None:
-        for number, value in enumerate(printed(node) if not self.first_site else (), 1):
-            name = self.shown[value] = f"{PRINTED}{node.lineno}" + f".{number}" * (number > 1)
-            self.add(node, at, "assign", value)
-            self.sites[-1] = self.sites[-1]._replace(name=name, scope="")
 
     def assign(self, node: ast.stmt, at: _Place, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Tuple | ast.List):
@@ -133,7 +150,11 @@ class Reader:
         name = (_key(variable) or last_name(variable)) if variable else ""
         scope = at.function if name in at.local else ""
         position = frozenset(x for bracket in brackets for x in self.reads(bracket))
-        subscripts = [x.slice for x in ast.walk(value) if isinstance(x, ast.Subscript)] + brackets
+        facts = self.facts(value)
+        facts = facts._replace(
+            reads=facts.reads | position | ({name} if kind == "append" else set()),
+            subscripts=facts.subscripts.union(*map(_bare, brackets)),
+        )
         number = self.first_site + len(self.sites)
         self.sites.append(
             Site(
@@ -145,13 +166,9 @@ class Reader:
                 statement=at.statement,
                 loops=at.loops,
                 condition=at.condition,
-                reads=self.reads(value) | position | ({name} if kind == "append" else set()),
                 guards=at.guards,
-                calls=self.calls(value),
-                subscripts=frozenset(x for y in subscripts for x in _bare(y)) - _inner_names(value),
                 position=position,
-                copies=frozenset(_copied(value)),
-                drawing=self.drawing.is_plot(node),
+                facts=facts,
             )
         )
         if kind == "loop" or (name and target):
@@ -185,6 +202,28 @@ class Reader:
             ):
                 return frozenset(["ones" if start == 1 else "zeros"])
         return frozenset(found)
+
+
+def _texts(node: ast.AST) -> frozenset[str]:
+    constants = (x.value for x in ast.walk(node) if isinstance(x, ast.Constant))
+    return frozenset(x for x in constants if isinstance(x, str))
+
+
+def _digits(node: ast.AST) -> Iterator[int]:
+    """The places of each rounding whose result goes into the value as it is."""
+    if isinstance(node, ast.Call) and last_name(node) in ("round", "around", "rint"):
+        is_method = isinstance(node.func, ast.Attribute) and last_name(node.func.value) not in (
+            "np",
+            "numpy",
+        )
+        places = syntax.arguments(node)[not is_method :] or [ast.Constant(0)]
+        given = getattr(places[0], "values", places[:1])  # pandas takes a dict of them.
+        yield from (x.value for x in given if isinstance(x, ast.Constant) and type(x.value) is int)
+    elif isinstance(node, ast.Subscript):
+        yield from _digits(node.value)
+    elif not isinstance(node, ast.BinOp | ast.Compare | ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from _digits(child)
 
 
 def _loaded(target: ast.expr) -> ast.expr:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rparity.errors import InputError
 from rparity.runners.chance import NeedsReferenceError
+from rparity.runners.observations import files_written
 from rparity.runners.options import Options
 from rparity.runners.outline import Outline
 from rparity.runners.python import syntax
@@ -25,7 +26,7 @@ def _read(source: Source) -> tuple[Outline, list[str], bool]:
         raise failure(source, f"syntax error: {error.msg}", error.lineno) from None
     outline = Reader(tree).outline()
     imports = [module for _, module in syntax.imports(tree)]
-    return outline, imports, bool(outline.draws(outline.sites))
+    return outline, imports, bool(outline.draws(x for y in outline.sites for x in y.calls))
 
 
 class PyScript(Script):
@@ -47,6 +48,7 @@ class PyScript(Script):
         request |= {
             "code": source.code,
             "imports": imports,
+            "cells": [first for _, first in source.cells],
             "draws": draws and options.seed is not None and not options.own_random,
             "plan": plan,
             "starts": [statement.first for statement in outline.statements],
@@ -57,7 +59,7 @@ class PyScript(Script):
         try:
             pickle.dumps(request["options"])
         except (pickle.PicklingError, TypeError, AttributeError) as error:
-            raise InputError(f"set= takes numbers, text and tables: {error}.") from None
+            raise InputError(f"`set=` takes numbers, text and tables: {error}.") from None
         with python_worker() as worker:
             reply = worker.ask(
                 request | {"environment": worker.changed_environment()}, options.timeout
@@ -67,10 +69,13 @@ class PyScript(Script):
         if "failure" in reply:
             raise failure(source, *reply["failure"])
         if "trace" in reply:
-            return Run(self.language, source, {}, {}, trace=reply["trace"])
-        run = Run(self.language, source, reply["variables"], {}, reads=reply["reads"])
+            return Run(self.language, source, {}, trace=reply["trace"])
+        if more := reply["sites"]:  # Those of the script's own modules.
+            outline = replace(outline, sites=(*outline.sites, *more))
+        run = Run(self.language, source, reply["variables"], outline, plan, reads=reply["reads"])
+        run.observations = reply["observations"] + files_written(reply["written"])
         run.adapted = [f"{source.place(line)}: {what}" for line, what in reply["adapted"]]
         run.resized, run.chance = reply["resized"], reply["chance"]
         if run.chance.generator:
             run.adapted.insert(0, f"{source.name}: its random draws were routed to R's generator")
-        return self._finish(run, options, outline, reply["sites"], plan)
+        return self._finish(run, options)

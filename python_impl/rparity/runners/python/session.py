@@ -19,6 +19,7 @@ import numpy as np
 from rparity.limits import MAX_CALLS
 from rparity.runners.chance import Chance
 from rparity.runners.files import Files
+from rparity.runners.observations import Observation
 from rparity.runners.options import Options
 from rparity.runners.outline import Site
 from rparity.runners.python import (
@@ -33,6 +34,7 @@ from rparity.runners.python import (
 from rparity.runners.python.outline import Reader
 from rparity.runners.python.reading import Reading
 from rparity.runners.python.routing import Routing
+from rparity.runners.python.showing import Bystander, Showing
 from rparity.runners.python.stream import Stream
 from rparity.runners.python.trace import Tracer
 from rparity.runners.serving import Request, end_fork
@@ -41,8 +43,9 @@ from rparity.runners.sources import read_source
 _INLINE = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<lambda>")
 
 
-class Session:
+class Session(Showing):
     def __init__(self, request: Request, folder: str) -> None:
+        super().__init__()
         self.request = request
         self.options: Options = request["options"]
         self.path: str = request["path"]
@@ -57,8 +60,7 @@ class Session:
         self.frames: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self.modules = [ModuleType("__main__")]
         self.imported: set[str] = set()
-        self.printed: dict[str, object] = {}
-        self.statement = 0
+        self.replaced: list[tuple[str, int, object]] = []
         self.plot_lines: set[int] = set()
         self.routing = None
         if self.options.seed is not None and not self.options.own_random:
@@ -66,6 +68,9 @@ class Session:
             stream = Stream(self, seed, self.options.sample_kind, self.options.follows)
             self.routing = Routing(stream, seed)
         self.tracer = self.options.watch and Tracer(self.options.watch, self.convert, self.halt)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Bystander, ()
 
     def run(self) -> dict[str, Any]:
         self.prepare()
@@ -86,10 +91,13 @@ class Session:
             return {"trace": self.tracer.result(whole=not failure)}
         if failure:
             return {"failure": failure}
-        vars(self.modules[0]).update(self.printed)
+        for name, statement, value in self.replaced:
+            self.observations.append(Observation("held", name, self.convert(value), 0, statement))
         calls = {name: frames for name, frames in self.frames.items() if len(frames) <= MAX_CALLS}
         return {
             "variables": variables.collect(self.modules, calls, self.sites, self.imported),
+            "observations": self.observations,
+            "written": self.files.contents(),
             "sites": [site for site in self.sites if site.file],
             "reads": list(self.files.reads.values()),
             "adapted": [*self.adapted, *((None, note) for note in self.files.notes())],
@@ -110,9 +118,8 @@ class Session:
         sys.meta_path.insert(2, self)
         sys.stdin = _Prompt(self)
         np.random.seed()
-        vars(builtins).update(
-            __rparity__=self, display=inert.Inert(), get_ipython=inert.Inert(), input=self.prompt
-        )
+        vars(builtins).update(display=inert.Inert(), get_ipython=inert.Inert(), input=self.prompt)
+        vars(main).update(__rparity__=self)
         sys.breakpointhook = self.prompt
         self.reading.install()
         if self.routing:
@@ -140,14 +147,15 @@ class Session:
         functions = not any(module.startswith("numba") for module in imported)
         if functions:
             rewrite.keep_locals(reader)
-            printing.Keeping(reader.shown).visit(tree)
+        ends = printing.cell_ends(tree, self.request["cells"]) if main else ()
+        showing = printing.Printing(tree, ends, functions=functions)
         flags = __future__.annotations.compiler_flag * ("__future__.annotations" in imported)
         compiled = []
         for statement in tree.body:
             part = ast.Module([statement], [])
             if self.tracer:
                 rewrite.Tracing(reader, functions=functions).visit(part)
-            ast.fix_missing_locations(reader.drawing.visit(part))
+            ast.fix_missing_locations(showing.visit(reader.drawing.visit(part)))
             compiled.append(compile(part, path, "exec", flags, dont_inherit=True))
         self.script_files.add(path)
         return compiled
@@ -160,6 +168,9 @@ class Session:
                 self.routing.stream.restart()
                 if self.tracer:
                     self.tracer.forget_draws()
+            for name in plan.replaces[self.statement]:
+                if variables.is_data(name, namespace.get(name, self.run)):
+                    self.replaced.append((name, self.statement, namespace[name]))
             if runs:
                 exec(compiled[self.statement], namespace)
             if self.routing:
@@ -191,7 +202,7 @@ class Session:
     def prompt(self, *_: object) -> NoReturn:
         self.halt(
             "input() asks for input, and no one is there to answer. "
-            "Give the value with --set NAME=VALUE (set= in Python)."
+            "Give the value with `set={'NAME': 'VALUE'}`."
         )
 
     def refuse_draw(self, what: str) -> None:
@@ -213,11 +224,6 @@ class Session:
         frames = self.frames[name]
         if len(frames) <= MAX_CALLS and self.statement >= self.request["plan"].first:
             frames.append(dict(sys._getframe(1).f_locals))
-
-    def keep_printed(self, name: str, value: object) -> object:
-        if isinstance(value, int | float | list) or hasattr(value, "shape"):
-            self.printed[name] = value
-        return value
 
     def adapt(self, what: str) -> None:
         self.adapted[self.line(), what] = None
@@ -267,6 +273,7 @@ class Session:
     def execute(self, path: str, namespace: dict[str, Any]) -> None:
         with self.reading.unpatched():
             source = read_source(Path(path), Path(path).read_bytes())
+        namespace["__rparity__"] = self
         for code in self.compile(source.code, path, main=False):
             exec(code, namespace)
 

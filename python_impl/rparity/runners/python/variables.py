@@ -18,7 +18,7 @@ def convert(value: object, modules: list[ModuleType]) -> RValue:
     def parts(item: object) -> dict[str, Any] | None:
         if (known := attributes_of(item)) is not None or isinstance(item, Inert):
             return known
-        attributes = {x: y for x, y in getattr(item, "__dict__", {}).items() if _is_data(x, y)}
+        attributes = {x: y for x, y in getattr(item, "__dict__", {}).items() if is_data(x, y)}
         if type(item).__module__ in own:
             return attributes
         # scikit-learn marks what a model has learnt with a final underscore.
@@ -59,14 +59,14 @@ def collect(
     variables = {}
     for name, value in found.items():
         seen = id(value) in converted
-        if _is_data(name.rpartition(".")[2], value) and not (seen and name.endswith(".self")):
+        if is_data(name.rpartition(".")[2], value) and not (seen and name.endswith(".self")):
             variables[name] = converted[id(value)] = (
                 converted[id(value)] if seen else convert(value, modules)
             )
     return variables
 
 
-def _is_data(name: str, value: object) -> bool:
+def is_data(name: str, value: object) -> bool:
     code = isinstance(value, ModuleType | FunctionType | type | Progress | Uploads) or hasattr(
         type(value), "__get__"
     )

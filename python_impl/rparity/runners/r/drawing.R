@@ -4,14 +4,9 @@
 simple_plots <- c("hist", "barplot", "plot", "lines", "points", "abline", "legend", "title", "grid")
 # These also compute, so their failure counts where their value is kept.
 computing_plots <- c("hist", "barplot", "boxplot")
-drawing_calls <- c(
-  simple_plots, "boxplot", "pie", "pairs", "contour", "image", "persp", "matplot", "curve", "text",
-  "mtext", "axis", "box", "par", "layout", "polygon", "segments", "arrows", "rect", "heatmap",
-  "rasterImage", "clusplot", "corrplot", "rpart.plot", "prp", "xyplot", "histogram", "barchart",
-  "png", "jpeg", "pdf", "svg", "bmp", "tiff", "graphics.off", "readPNG", "readJPEG", "image_read",
-  "load.image", "include_graphics", "display_png", "kable", "ggplot", "qplot", "ggsave", "ggtitle",
-  "glimpse", "skim", "ggplotly", "plot_ly", "labs", "xlab", "ylab", "theme"
-)
+drawing_calls <- scan(file.path(folder, "drawing.txt"), "", quiet = TRUE)
+# These only dress up the table that they are given, so that table is what is shown.
+presenters <- c("kable", "kbl", "kable_styling", "pander", "datatable", "flextable", "gt")
 drawing_prefixes <- "^(geom_|theme_|facet_|coord_|scale_[xycf]|dev\\.|grid\\.)"
 drawing_packages <- c(
   "ggplot2", "lattice", "plotly", "ElemStatLearn", "cluster", "rpart.plot", "corrplot", "gridExtra",
@@ -33,11 +28,19 @@ without_pacman <- function(e, line) {
   as.call(c(quote(`{`), call(".rparity_adapt", line, "an install was skipped"), loads))
 }
 
+presented <- function(e) {
+  call <- if (head_name(e) == "%>%") e[[3L]] else e
+  if (head_name(call) %in% presenters && length(e) > 1L) presented(e[[2L]]) else e
+}
+
+figure_classes <- c("gg", "trellis", "htmlwidget", "recordedplot", "grob")
+
 is_drawing <- function(e) {
   name <- head_name(e)
+  if (!is.call(e) || isFALSE(e$plot)) return(FALSE)
   wrappers <- c("+", "%>%", "print", "(", "invisible", "suppressWarnings", "suppressMessages")
   if (name %in% wrappers) return(any(vapply(arguments(e), is_drawing, NA)))
-  name %in% drawing_calls || grepl(drawing_prefixes, name) ||
+  name %in% c(drawing_calls, presenters) || grepl(drawing_prefixes, name) ||
     (name == "set" && any(c("opts_chunk", "opts_knit") %in% all.names(e[[1L]])))
 }
 
@@ -66,9 +69,9 @@ draw <- function(line, plot, code = substitute(plot)) {
 
 # A plain script leaves the worker as it was, so it opens no device.
 draw_simple <- function(line, plot, arguments) {
-  if (!state$plain) return(draw(line, plot, substitute(plot)))
+  if (!state$plain) return(invisible(draw(line, plot, substitute(plot))))
   adapt(0L, "its plots were not drawn")
-  draw(line, arguments)
+  invisible(draw(line, arguments))
 }
 
 # A variable is no result for as long as it holds this plot.

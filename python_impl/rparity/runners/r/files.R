@@ -161,17 +161,13 @@ source_file <- function(file, env, chdir = FALSE) {
   if (!file.exists(file)) stop("cannot source '", file, "': no such file", call. = FALSE)
   text <- readLines(file, warn = FALSE, encoding = "UTF-8")
   text[!validUTF8(text)] <- iconv(text[!validUTF8(text)], "latin1", "UTF-8")
-  script <- state$script
-  first_site <- length(script$sites) + length(state$sites)
-  sourced <- read_script(sub("^\ufeff", "", text), file, script$sizes, script$traced, first_site)
-  mark <- function(site) `[<-`(site, c("file", "statement"), list(basename(file), state$statement - 1L))
-  state$sites <- c(state$sites, lapply(sourced$sites, mark))
+  sourced <- read_script(sub("^\ufeff", "", text), file, state$script$how)
   state$resized <- c(state$resized, sourced$resized)
   if (chdir) {
     before <- setwd(dirname(file))
     on.exit(setwd(before))
   }
   value <- NULL
-  for (code in compiled(sourced)) value <- eval(code, env)
+  for (code in sourced$code) value <- eval(code, env)
   invisible(list(value = value, visible = FALSE))
 }

@@ -20,17 +20,19 @@ stateless <- c(
     table tabulate tail tapply trunc try tryCatch typeof unique unlist unname vapply var vector warning
     which which.max which.min xor
   "),
-  paste0(".rparity_", c("plot", "keep", "size", "adapt", "printed"))
+  paste0(".rparity_", c("plot", "keep", "size", "adapt"))
 )
 
 is_plain <- function(statements) {
+  # A long script would take longer to look through than to fork.
+  if (length(all.names(as.expression(statements))) > 600L) return(FALSE)
   called <- passed <- assigned <- character()
   visit <- function(e) {
     if (is.symbol(e) || is.character(e)) passed <<- c(passed, as.character(e))
     if (!is.call(e)) return()
     name <- head_name(e)
     called <<- c(called, if (is.symbol(e[[1L]])) name else "eval")
-    if (is_assignment(e)) assigned <<- c(assigned, target_of(e[[2L]])$name)
+    if (is_assignment(e)) assigned <<- c(assigned, target_name(e[[2L]]))
     parts <- arguments(e)
     # Only the arguments of a simple plot are run, and `cat` can write to a file.
     if (name == ".rparity_plot") parts <- parts[3L]
@@ -39,7 +41,7 @@ is_plain <- function(statements) {
     if (name == "$") parts <- parts[1L]
     for (part in parts) visit(part)
   }
-  for (statement in statements) visit(statement$code)
+  for (statement in statements) visit(statement)
   used <- setdiff(c(called, setdiff(passed, assigned)), c(stateless, "", NA))
   packages <- parent.env(globalenv())
   !any(vapply(used[nchar(used, "bytes") < 100L], exists, NA, envir = packages, mode = "function"))

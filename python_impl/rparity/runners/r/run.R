@@ -10,6 +10,7 @@ start <- function() {
   state$enable_jit(0L)
   install_patches()
   start_chunks()
+  start_showing()
   list2env(envir = .AutoloadEnv, list(
     .rparity_adapt = adapt,
     .rparity_draw = draw,
@@ -19,7 +20,6 @@ start <- function() {
       adapt(line, "RStudio was not asked for the script's path")
       list(path = script_path())
     },
-    .rparity_printed = keep_printed,
     .rparity_size = function(i, was) `storage.mode<-`(state$sizes[[i]], typeof(was)),
     .rparity_keep = function(name, parameters) {
       calls <- state$frames[[name]]
@@ -42,32 +42,14 @@ adapt <- function(line, what) {
   invisible()
 }
 
-keep_printed <- function(name, value) {
-  if (is.numeric(value) || is.logical(value) || is.data.frame(value)) state$printed[[name]] <- value
-  value
-}
-
 load_script <- function(request) {
   limits <<- request$limits
   if (request$forget) rm(list = ls(scripts), envir = scripts)
-  script <- read_script(request$text, "", request$sizes, request$traced)
-  script[c("sizes", "traced")] <- list(request$sizes, request$traced)
-  script$plain <- is_plain(script$statements) && !request$traced
-  script$code <- compiled(script)
+  script <- read_script(request$text, "", request$how)
+  script$traced <- request$traced
+  script$plain <- !request$traced && is_plain(script$rewritten)
   scripts[[request$key]] <- script
-  list(statements = lapply(script$statements, `[`, c("lines", "sets")), sites = script$sites,
-       plain = script$plain)
-}
-
-compiled <- function(script) {
-  # Compiled code assumes that R's own operators and primitives keep their meaning.
-  own_functions <- mget(defined_functions(script$parsed), baseenv(), ifnotfound = list(NULL))
-  compiles <- !any(vapply(own_functions, is.primitive, NA))
-  lapply(script$statements, function(statement) {
-    repeats <- any(c("for", "while", "repeat", "function") %in% all.names(statement$code))
-    if (!compiles || !repeats) return(statement$code)
-    compiler::compile(statement$code, options = list(suppressAll = TRUE), srcref = statement$place)
-  })
+  list(statements = length(script$code), plain = script$plain)
 }
 
 # The innermost line of the script that is running. Lines of sourced files do not count.
@@ -84,8 +66,8 @@ run_script <- function(request) {
   script <- scripts[[request$key]]
   list2env(envir = state, list(
     script = script, plain = script$plain, tables = request$tables, sizes = request$sizes,
-    resized = script$resized, adapted = character(), shapes = list(), sites = list(), frames = new.env(),
-    halted = NULL, failed = NULL, missing = NULL, figures = list(), printed = list(),
+    resized = script$resized, adapted = character(), shapes = list(), frames = new.env(),
+    halted = NULL, failed = NULL, missing = NULL, figures = list(), replaced = list(),
     document = NULL, unfinished = integer(), forget_draws = invisible
   ))
   if (script$plain) on.exit(rm(list = names(globalenv()), envir = globalenv()))
@@ -97,6 +79,8 @@ run_script <- function(request) {
     dir.create(tempdir())
   }
   start_chance(request$seed, request$sample_kind)
+  forget_shown()
+  mute(FALSE)
   state$redirecting <- TRUE
   failure <- tryCatch(
     withCallingHandlers(run_statements(script, request),
@@ -107,39 +91,48 @@ run_script <- function(request) {
   )
   state$redirecting <- FALSE
   state$enable_jit(0L)
-  reply <- list(sites = state$sites)
-  if (script$traced) return(c(reply, collect_trace(), whole = is.null(failure)))
+  if (script$traced) return(c(collect_trace(), whole = is.null(failure)))
   if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = failure$missing))
-  reply <- c(reply, list(
-    variables = c(variables_in(globalenv()), local_variables(), variables_in(list2env(state$printed))),
-    adapted = state$adapted, shapes = state$shapes, resized = state$resized,
-    chance = chance_facts()
-  ))
+  reply <- list(
+    variables = c(variables_in(globalenv()), local_variables()),
+    shown = seen$shown, replaced = state$replaced, unfinished = state$unfinished - 1L,
+    adapted = state$adapted, shapes = state$shapes, resized = state$resized, chance = chance_facts()
+  )
   reply[lengths(reply) > 0L]
 }
 
 run_statements <- function(script, request) {
   for (i in seq_along(request$runs)) {
-    statement <- script$statements[[i]]
-    state$line <- statement$lines[[1L]]
+    lines <- script$places[[i]][c(1L, 3L)]
+    state$line <- lines[[1L]]
     state$statement <- i
     if (i == request$first && i > 1L) {
       restart_chance()
       state$forget_draws()
     }
-    # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.
-    value <- if (request$runs[[i]]) in_chunk(statement$lines, do.call(`{`, script$code[i], envir = globalenv()))
-    if (!is.null(statement$shows)) keep_printed(statement$shows, value)
+    for (name in request$replaces[[i]]) keep_replaced(name, i)
+    if (request$runs[[i]]) in_chunk(lines, {
+      # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.
+      result <- withVisible(do.call(`{`, script$code[i], envir = globalenv()))
+      if (result$visible) autoprint(script$written[[i]], result$value)
+    })
+    if (!state$plain) note_other_output()
     if (!is.null(state$halted)) return(state$halted)
-    for (name in request$sets[[i]]) {
-      value <- request$values[[name]]
-      # `N = 100` makes a double in R, which cannot overflow as an integer can.
-      if (statement$double && is.integer(value) && length(value) == 1L && !is.object(value)) {
-        storage.mode(value) <- "double"
-      }
-      assign(name, if (is.list(value) || is.object(value)) restored(value) else value, globalenv())
-    }
+    for (name in request$sets[[i]]) set_variable(name, request$values[[name]], script$written[[i]])
   }
+}
+
+keep_replaced <- function(name, statement) {
+  value <- shown_value(get0(name, globalenv(), inherits = FALSE))
+  if (!is.null(value)) state$replaced <- c(state$replaced, list(list(name, statement - 1L, value)))
+}
+
+set_variable <- function(name, value, statement) {
+  # `N = 100` makes a double in R, which cannot overflow as an integer can.
+  if (is.double(statement[[3L]]) && is.integer(value) && length(value) == 1L && !is.object(value)) {
+    storage.mode(value) <- "double"
+  }
+  assign(name, if (is.list(value) || is.object(value)) restored(value) else value, globalenv())
 }
 
 # The variables of the script's functions, such as `main`, unless they ran as often as helpers do.

@@ -5,34 +5,59 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from pathlib import Path
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from rparity import limits
 from rparity.errors import MissingPackagesError, RparityError
 from rparity.runners import options as tracing
+from rparity.runners.files import Read
+from rparity.runners.observations import files_written
 from rparity.runners.options import Options
-from rparity.runners.outline import Outline, Site, Statement
+from rparity.runners.outline import FIELD, Outline, Site
 from rparity.runners.process import Worker
 from rparity.runners.r.chance import read_chance
 from rparity.runners.r.install import how_to_install
+from rparity.runners.r.outline import Reader
+from rparity.runners.r.shown import observations
 from rparity.runners.r.start import r_worker
-from rparity.runners.run import Run, Trace
-from rparity.runners.script import Plan, Script, failure, plan_run
-from rparity.runners.sources import Source
+from rparity.runners.run import Plan, Run, Trace
+from rparity.runners.script import Script, failure, plan_run
+from rparity.runners.sources import Source, read_source
 from rparity.values import NULL, RValue, from_python, wire
-from rparity.values.model import TOO_DEEP, TOO_LONG, integers, named_list, objects
+from rparity.values.model import TOO_DEEP, TOO_LONG, integers, named_list, objects, strings
 
 _SCRIPTS_PER_WORKER = 200
 
 
 class _Loaded(NamedTuple):
     key: str
-    outline: Outline
     plain: bool
+
+
+@lru_cache(256)
+def _read(source: Source, sourced: tuple[Source, ...] = ()) -> tuple[Outline, list[str]]:
+    """The outline, and the functions whose variables can be kept."""
+    try:
+        reader = Reader(source.code)
+        for other in sourced:
+            reader.include(other.name, other.code)
+    except SyntaxError as error:
+        raise failure(source, f"syntax error: {error.msg}", error.lineno) from None
+    return reader.outline(), reader.only_called()
+
+
+def outline_of(source: Source, reads: Iterable[Read] = ()) -> Outline:
+    """Of the script, and of the R files among those that it read."""
+    paths = [Path(x.path) for x in reads if x.path and x.path.lower().endswith(".r")]
+    with contextlib.suppress(OSError, RparityError):  # It may have read one as mere text.
+        if paths:
+            return _read(source, tuple(read_source(x, x.read_bytes()) for x in paths))[0]
+    return _read(source)[0]
 
 
 class RScript(Script):
@@ -48,7 +73,8 @@ class RScript(Script):
         # Hypothesis would count R's start against the deadline of its first example.
         if "hypothesis" in sys.modules and RScript.intercept is None:
             with contextlib.suppress(RparityError):  # The first run reports it.
-                self.outline()
+                with r_worker() as worker:
+                    self._load(worker, self.source, Options())
 
     def run_with(self, options: Options) -> Run:
         intercept = RScript.intercept
@@ -58,16 +84,15 @@ class RScript(Script):
         return super().run_with(options)
 
     def outline(self) -> Outline:
-        with r_worker() as worker:
-            return self._load(worker, self.source, Options()).outline
+        return outline_of(self.source)
 
     def _execute(self, source: Source, options: Options) -> Run:
         request, tables = self._request(source, options)
         values = named_list({name: from_python(value) for name, value in options.set.items()})
+        plan = plan_run(source, outline_of(source), options)
         with r_worker(guarded=not options.allow_write) as worker:
             loaded = self._load(worker, source, options)
             forked = not loaded.plain or bool(options.allow_write)
-            plan = plan_run(source, loaded.outline, options)
             sizes = tuple(options.resize.values())
             message = {
                 "plan": _packed_plan(loaded.key, plan, options.sample_kind, sizes),
@@ -81,12 +106,11 @@ class RScript(Script):
             if forked:
                 request["environment"] = worker.changed_environment()
             request |= {"forked": forked, "message": wire.encode(named_list(message))}
-            raw, reads, notes = worker.ask(request, options.timeout)
+            raw, reads, notes, written = worker.ask(request, options.timeout)
         reply = defaultdict(lambda: NULL, wire.decode(raw).fields())  # Empty parts do not travel.
         if "error" in reply:
             raise _failure(source, reply)
-        run = Run(self.language, source, {}, {})
-        more = [_site(site) for site in reply["sites"].data]
+        run = Run(self.language, source, {}, outline_of(source, reads), plan)
         if options.watch:
             run.trace = _trace(reply)
             return run
@@ -95,26 +119,37 @@ class RScript(Script):
             shape = shapes.get(read.asked)
             run.reads.append(read._replace(shape=tuple(shape.data.tolist())) if shape else read)
         run.exact = reply["variables"].fields()
+        run.observations = [
+            *observations(reply["shown"], reply["replaced"]),
+            *files_written(written),
+        ]
         for line, _, what in (note.partition(" ") for note in reply["adapted"].data):
             run.adapted.append(f"{source.place(int(line))}: {what.splitlines()[0][:250]}")
         run.adapted += [f"{source.name}: {note}" for note in notes]
         run.resized = sorted({int(size) for size in reply["resized"].data})
+        run.unfinished = reply["unfinished"].data.tolist()
         run.chance = read_chance(reply["chance"])
-        return self._finish(run, options, loaded.outline, more, plan)
+        return self._finish(run, options)
 
     def _load(self, worker: Worker, source: Source, options: Options) -> _Loaded:
         """Parse and compile the script, once for each worker."""
-        variant = (source.code, tuple(options.resize), options.watch is not None)
+        variant = (source.code, tuple(options.resize), options.watch and options.watch.sites)
         if variant in worker.loaded:
             return worker.loaded[variant]  # type: ignore[no-any-return]
         forget = len(worker.loaded) >= _SCRIPTS_PER_WORKER
         if forget:
             worker.loaded.clear()
         key = str(len(worker.loaded))
+        outline, kept = _read(source)
         message = {
             "key": key,
             "text": source.code,
-            "sizes": integers(*options.resize),
+            "how": {
+                "sizes": integers(*options.resize),
+                "sites": strings(*map(_site_key, options.watch.sites if options.watch else ())),
+                "functions": strings(*outline.functions),
+                "kept": strings(*kept),
+            },
             "traced": options.watch is not None,
             "forget": forget,
             "limits": {
@@ -122,6 +157,8 @@ class RScript(Script):
                 "depth": limits.MAX_DEPTH,
                 "elements": limits.MAX_ELEMENTS,
                 "nodes": limits.MAX_LIST_NODES,
+                "shown": limits.MAX_SHOWN,
+                "too_much": limits.TOO_MUCH_SHOWN,
                 "too_deep": TOO_DEEP,
                 "too_long": TOO_LONG,
             },
@@ -134,11 +171,11 @@ class RScript(Script):
             found = re.match(r"\D*(\d+):\d+: (.*)", text)
             line = int(found[1]) if found else None
             raise failure(source, f"syntax error: {found[2] if found else text}", line)
-        statements = []
-        for lines, sets in (statement.data for statement in reply["statements"].data):
-            statements.append(Statement(int(lines.data[0]), int(lines.data[1]), tuple(sets.data)))
-        outline = Outline(tuple(statements), tuple(map(_site, reply["sites"].data)))
-        worker.loaded[variant] = loaded = _Loaded(key, outline, reply["plain"].data[0] == 1)
+        if reply["statements"].data[0] != len(outline.statements):
+            raise RparityError(
+                f"A fault in rparity itself: it reads {source.name} otherwise than R."
+            )
+        worker.loaded[variant] = loaded = _Loaded(key, reply["plain"].data[0] == 1)
         return loaded
 
 
@@ -148,7 +185,8 @@ def _packed_plan(key: str, plan: Plan, sample_kind: str, sizes: tuple[int, ...])
     parts = {
         "key": key,
         "runs": np.array(plan.runs, bool),
-        "sets": plan.sets,
+        "sets": _texts(plan.sets),
+        "replaces": _texts(plan.replaces),
         "first": plan.first + 1,
         "sample_kind": sample_kind,
         "sizes": integers(*sizes),
@@ -158,8 +196,10 @@ def _packed_plan(key: str, plan: Plan, sample_kind: str, sizes: tuple[int, ...])
 
 def _watch(watch: tracing.Watch) -> RValue:
     return from_python(
-        watch._asdict()
-        | {
+        {
+            "modes": watch.modes,
+            "first": watch.first,
+            "budget": watch.budget,
             "families": tracing.FAMILIES,
             "max_event": tracing.MAX_EVENT,
             "max_state": tracing.MAX_STATE,
@@ -170,18 +210,15 @@ def _watch(watch: tracing.Watch) -> RValue:
     )
 
 
-def _site(value: RValue) -> Site:
-    parts: dict[str, list[Any]] = {x: part.data.tolist() for x, part in value.fields().items()}
-    sets = ("reads", "guards", "calls", "subscripts", "position", "copies")
-    found: dict[str, Any] = {name: frozenset(parts.get(name, ())) for name in sets}
-    for name in ("kind", "name", "scope", "function", "line", "statement", "condition"):
-        found[name] = parts[name][0]
-    return Site(
-        loops=tuple(parts["loops"]),
-        drawing=parts.get("drawing") == [1],
-        file=parts.get("file", [""])[0],
-        **found,
-    )
+def _texts(names: tuple[tuple[str, ...], ...]) -> RValue:
+    return RValue("list", objects(strings(*x) if x else NULL for x in names))
+
+
+def _site_key(site: Site) -> str | None:
+    """As rewrite.R knows it."""
+    if site.kind in ("use", "return", "parameter") or site.scope == FIELD:
+        return None
+    return f"{site.file} {site.line} {'loop ' * (site.kind == 'loop')}{site.name}"
 
 
 def _trace(reply: dict[str, RValue]) -> Trace:

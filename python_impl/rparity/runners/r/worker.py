@@ -8,6 +8,7 @@ from typing import Any
 
 from rparity.runners import caches, guard
 from rparity.runners.files import Files, Read
+from rparity.runners.r.console import Console
 from rparity.runners.serving import Request, Server
 
 
@@ -37,12 +38,19 @@ class Bridge:
         self.ffi, library = self.r.openrlib.ffi, self.r.openrlib.rlib
         self.callback = self.ffi.callback("void(char **)", self.ask_files)
         self.texts: list[Any] = []
-        routine = library.R_MakeExternalPtr(
-            self.ffi.cast("void *", self.callback),
+        self.console = Console(self.ffi, library)
+        self.handle = boot(
+            self.routine(self.callback), self.routine(self.console.control), str(here)
+        )
+
+    def routine(self, callback: Any) -> Any:
+        library = self.r.openrlib.rlib
+        pointer = library.R_MakeExternalPtr(
+            self.ffi.cast("void *", callback),
             library.Rf_install(b"native symbol"),
             library.R_NilValue,
         )
-        self.handle = boot(self.r.conversion._cdata_to_rinterface(routine), str(here))
+        return self.r.conversion._cdata_to_rinterface(pointer)
 
     def answer(self, request: Request) -> bytes:
         if request["forked"]:
@@ -56,7 +64,8 @@ class Bridge:
         message = self.r.ByteSexpVector.from_memoryview(memoryview(request["message"]))
         reply = self.handle(message)
         raw = self.ffi.buffer(self.r.openrlib.RAW(reply.__sexp__._cdata), len(reply))
-        return bytes(raw), list(self.files.reads.values()), self.files.notes()
+        written = self.files.contents() if request["forked"] else {}
+        return bytes(raw), list(self.files.reads.values()), self.files.notes(), written
 
     def ask_files(self, texts: Any) -> None:
         """R's file functions call this with a verb, a path and an empty string.

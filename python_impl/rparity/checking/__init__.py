@@ -1,0 +1,1 @@
+"""From two scripts, two runs or two values to a comparison."""

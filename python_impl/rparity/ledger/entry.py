@@ -1,0 +1,248 @@
+"""One value of a run, and the parts into which it can be taken without loss."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from rparity.diff import cells, layout
+from rparity.values import RValue, proxies
+from rparity.values.model import data_frame, objects, strings
+
+MAX_PARTS = 200
+
+
+class Origin(IntEnum):
+    """How far a value is from what was given."""
+
+    TYPED = 0
+    MADE = 1  # Laid out from typed values, as by `seq`.
+    INPUT = 2
+    PICKED = 3  # Cut out of those, or converted.
+    COMPUTED = 4
+
+
+@dataclass(frozen=True)
+class Role:
+    """What the script's code says about a value."""
+
+    origin: Origin = Origin.COMPUTED
+    index: bool = False  # It holds subscripts, or values collected from them.
+    built: Literal["", "collected", "accumulated"] = ""  # How a loop fills it.
+    temporary: bool = False  # Each pass of a loop sets it afresh.
+    timed: bool = False  # It comes from the clock.
+    sorted: bool = False
+    end: bool = True  # No other variable is made from it.
+    outer: str = ""
+    calls: frozenset[str] = frozenset()
+    reads: frozenset[str] = frozenset()
+    draws: frozenset[str] = frozenset()  # The families of random draws behind it.
+    digits: frozenset[int] = frozenset()  # The places to which it was rounded.
+    line: int = 0
+
+
+class Time(NamedTuple):
+    """One of the times that an expression was shown."""
+
+    order: tuple[int, ...]
+    label: str
+    value: RValue
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """`name` is how the user writes it, as in `fit$coefficients`. `key` is its variable or field.
+
+    An expression that is shown again and again is one entry, which holds all of its `times`.
+    """
+
+    name: str
+    value: RValue
+    kind: Literal["shown", "fixed", "written", "held"]
+    in_r: bool
+    line: int = 0
+    order: tuple[int, ...] = ()
+    key: str = ""
+    label: str = ""
+    role: Role = Role()
+    times: tuple[Time, ...] = ()
+    parent: "Entry | None" = None
+    scope: Literal["final", "earlier", "local", "one call"] = "final"
+    alias: str = ""
+    # Where it is one number of a vector, or one of the times of an expression: which, from 0.
+    place: int = -1
+    # The roles of the script's fields, by name.
+    fields: Any = None
+
+    @property
+    def is_shown(self) -> bool:
+        return self.kind in ("shown", "fixed")
+
+    @property
+    def is_element(self) -> bool:
+        return self.place >= 0
+
+    def lineage(self) -> Iterator["Entry"]:
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.parent
+
+    @cached_property
+    def root(self) -> "Entry":
+        return self.parent.root if self.parent else self
+
+    @cached_property
+    def view(self) -> RValue | None:
+        return proxies.view_of(self.value, shown=self.is_shown)
+
+    @cached_property
+    def view_fields(self) -> list["Entry"]:
+        fields = self.view.fields() if self.view else {}
+        return [self._field(key, value, ".") for key, value in fields.items()]
+
+    @cached_property
+    def family(self) -> str:
+        """For a field of a model or a test, what sort of one that is."""
+        parent = self.parent
+        if parent and parent.view and self in parent.view_fields:
+            return str(parent.view.attributes["family"].data[0])
+        return ""
+
+    @cached_property
+    def parts(self) -> list["Entry"]:
+        value = self.value
+        if len(self.times) > 1:
+            return [
+                self._part(
+                    f"[{at}]",
+                    x.value,
+                    order=x.order,
+                    label=x.label,
+                    key=self.key,
+                    times=(x,),
+                    place=at - self.in_r,
+                )
+                for at, x in enumerate(self.times, self.in_r)
+            ]
+        if value.opaque_reason or len(value.shape) > 2 or value.shape[-1] > MAX_PARTS:
+            return []
+        if value.inherits(proxies.VIEW_CLASS):
+            return self.view_fields
+        if len(value.shape) == 2:
+            return self._lines(1, layout.columns(value))
+        if fields := value.fields():
+            return [
+                self._field(key, x, "." * ("object" in value.marks)) for key, x in fields.items()
+            ]
+        if len(value) == 1 and value.kind != "list":
+            return []
+        labels = value.labels() or [""] * len(value)
+        brackets = "[[{}]]" if self.in_r and value.kind == "list" else "[{}]"
+        return [
+            self._part(
+                brackets.format(at + self.in_r), item, at, label=str(labels[at] or ""), place=at
+            )
+            for at, item in enumerate(layout.items(value))
+        ]
+
+    @cached_property
+    def rows(self) -> list["Entry"]:
+        value = self.value
+        if len(value.shape) != 2 or max(value.shape) > MAX_PARTS or len(self.times) > 1:
+            return []
+        cells_ = [layout.items(column) for column in layout.columns(value)]
+        if any(len(column) != value.shape[0] for column in cells_):
+            return []
+        return self._lines(0, [layout.stacked(_listed(row)) for row in zip(*cells_, strict=True)])
+
+    @cached_property
+    def phrase(self) -> "Entry | None":
+        """All that its printing put out. Where no digits are lost in that, it can stand in."""
+        text = self.times[0].text if len(self.times) == 1 else ""
+        if not text or (
+            self.in_r and self.value.kind == "double" and not cells.is_whole(self.value)
+        ):
+            return None
+        return self._part(" as text", strings(re.sub(r"\s", "", text)), label=self.label)
+
+    @cached_property
+    def forms(self) -> list[list["Entry"]]:
+        """Each way to check this value piece by piece. A model's insides are none of them."""
+        required = (self.view.texts("required") or ()) if self.view else ()
+        forms = [[x for x in self.view_fields if x.key in required]]
+        if not self.is_model:
+            forms += [self.parts, [] if layout.is_frame(self.value) else self.rows]
+        return [form for form in [*forms, [self.phrase] if self.phrase else []] if form]
+
+    @cached_property
+    def is_model(self) -> bool:
+        value = self.value
+        fitted = self.view is not None or proxies.is_model(value)
+        return fitted and value.kind == "list" and not layout.is_frame(value)
+
+    @cached_property
+    def _cuts(self) -> dict[object, "Entry"]:
+        return {}
+
+    def with_rows(self, which: slice) -> "Entry":
+        if (key := (which.start, which.stop)) not in self._cuts:
+            suffix = f"[{which.start or ''}:{which.stop or ''}]"
+            self._cuts[key] = self._part(
+                suffix, _rows(self.value, which), key=self.key, label=self.label
+            )
+        return self._cuts[key]
+
+    def _part(self, suffix: str, value: RValue, *at: int, **changes: Any) -> "Entry":
+        own = {
+            "order": (*self.order, *at),
+            "key": "",
+            "label": "",
+            "times": (),
+            "alias": "",
+            "place": -1,
+        }
+        return replace(self, name=self.name + suffix, value=value, parent=self, **own | changes)
+
+    def _field(self, key: str, value: RValue, dot: str, *at: int) -> "Entry":
+        suffix = f"${key}" if self.in_r else f".{key}" if dot else f"[{key!r}]"
+        own = self.fields(key) if self.fields else Role()
+        role = replace(self.role, index=own.index, built=own.built)
+        return self._part(suffix, layout.inheriting(value, self.value), *at, key=key, role=role)
+
+    def _lines(self, axis: int, lines: list[RValue]) -> list["Entry"]:
+        """Rows or columns, each with the labels of the other axis."""
+        names = None if "unnamed" in self.value.marks and axis else self.value.labels(axis)
+        if across := self.value.labels(1 - axis):
+            labels = {"names": strings(*across)}
+            lines = [x.with_attributes(labels) if x.shape == (len(across),) else x for x in lines]
+        if names and axis and layout.is_frame(self.value):
+            return [
+                self._field(str(key), x, "", at)
+                for at, (key, x) in enumerate(zip(names, lines, strict=True))
+            ]
+        form = ("[{}, ]", "[, {}]") if self.in_r else ("[{}, :]", "[:, {}]")
+        return [
+            self._part(
+                form[axis].format(at + self.in_r), x, at, label=str(names[at]) if names else ""
+            )
+            for at, x in enumerate(lines)
+        ]
+
+
+def _listed(values: tuple[RValue, ...]) -> RValue:
+    return RValue("list", objects(values))
+
+
+def _rows(value: RValue, which: slice) -> RValue:
+    labels = value.labels(0)
+    names = strings(*labels[which]) if labels else None
+    if len(value.shape) == 1:
+        return layout.part(value, which).with_attributes({"names": names} if names else {})
+    columns = [layout.part(column, which) for column in layout.columns(value)]
+    headings = value.labels(1)
+    table = data_frame(headings or map(str, range(len(columns))), columns, names or len(columns[0]))
+    return replace(table, marks=value.marks + ("unnamed",) * (not headings))

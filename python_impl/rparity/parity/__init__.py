@@ -1,1 +1,0 @@
-"""Pairing, comparing, explaining and fuzzing."""

@@ -1,0 +1,294 @@
+"""The sites of an R script (see runners/outline.py)."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from rparity.runners.outline import ANONYMOUS, FIELD, Facts, Names, Outline, Site, Statement
+from rparity.runners.r.syntax import Node, parse
+
+_ASSIGNMENTS = ("<-", "=", "<<-")
+_LOOPS = ("for", "while", "repeat")
+_QUOTES = ("quote", "bquote", "substitute", "expression")
+_MAPPERS = ("sapply", "vapply", "lapply", "replicate")
+_KEEPERS = ("c", "append", "as.integer", "as.numeric", "unlist", "(", "return", "invisible")
+_KEEPERS += ("factor", "as.factor", "unname", "print")
+_BUNDLES = ("list", "data.frame", "structure", "cbind", "rbind", "tibble")
+_BRANCHERS = ("switch", "ifelse", "if_else", "case_when")
+_EXITS = ("return", "next", "break", "stop")
+# A condition that asks only these is about the machine, and chooses no result.
+_SURROUNDINGS = re.compile(r"require\w*|interactive|sys\.nframe|(file\.|dir\.)?exists")
+# These send functions to other processes without naming them.
+_SHIPPERS = re.compile(r"%dopar%|%dorng%|future.*")
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Without recursion, since a long sum is a deep tree. A field's name is no variable."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        if node.word in ("$", "@"):
+            pending += node.args[:1]
+        elif node.word not in ("::", ":::"):
+            pending += reversed(node.args)
+        if node.callee:
+            pending.append(node.callee)
+
+
+def facts_of(node: Node) -> Facts:
+    found: dict[str, set[str]] = {x: set() for x in ("name", "call", "text", "number", "empty")}
+    subscripts, parameters = set[str](), {"T", "F"}
+    for inner in walk(node):
+        found[inner.kind].add(inner.word)
+        if inner.head in ("[", "[["):
+            subscripts.update(name for x in inner.args[1:] for name in _bare(x))
+        elif inner.head == "function":
+            parameters.update(inner.names)
+    outer = node
+    while outer.head in ("(", "print", "suppressWarnings", "suppressMessages") and outer.args:
+        outer = outer.args[0]
+    return Facts(
+        reads=frozenset(found["name"] - parameters),
+        calls=frozenset(found["call"]),
+        outer=outer.head,
+        subscripts=frozenset(subscripts - parameters),
+        copies=frozenset(_copied(node) or ()),
+        texts=frozenset(found["text"]),
+    )
+
+
+@lru_cache(4096)
+def facts_in(code: str) -> Facts:
+    """Of code that R has written back as text. What cannot be read counts as computed."""
+    try:
+        [(node, _, _)] = parse(code)
+    except (SyntaxError, ValueError):
+        return Facts(reads=frozenset([code]), calls=frozenset(["?"]))
+    inner = node.args[0] if node.head == "(" and node.args else node
+    return facts_of(inner.args[0] if _is_assignment(inner) else node)  # `(x <- 1)` shows `x`.
+
+
+def _bare(node: Node) -> list[str]:
+    """`i`, `-i` and `picks[n]` hold positions. `i + 1` and `1:i` say nothing about `i`."""
+    if node.head == "cbind":
+        return [name for x in node.args for name in _bare(x)]
+    if node.head in ("[", "[[", "(") or (node.head == "-" and len(node.args) == 1):
+        return _bare(node.args[0])
+    return [node.word] if node.kind == "name" else []
+
+
+def _copied(node: Node) -> list[str] | None:
+    """The variables whose values it holds as they are, or None if it computes any part."""
+    if node.kind == "name":
+        return [node.word]
+    if node.head in _MAPPERS and len(node.args) > 1:
+        node = node.args[1]
+        while node.head in ("function", "{") and node.args:
+            node = node.args[-1]
+        return _copied(node)
+    if node.head not in _KEEPERS + _BUNDLES:
+        return None
+    parts = [_copied(x) for x in node.args]
+    return None if node.head in _KEEPERS and None in parts else [y for x in parts for y in x or ()]
+
+
+def _is_assignment(node: Node) -> bool:
+    return node.head in _ASSIGNMENTS and len(node.args) == 2
+
+
+def _texts(*nodes: Node) -> set[str]:
+    return {x.word for node in nodes for x in walk(node) if x.kind == "text"}
+
+
+class _Place(NamedTuple):
+    line: int
+    statement: int
+    scope: str = ""
+    function: str = ""
+    loops: tuple[int, ...] = ()
+    condition: int = 0
+    guards: Names = frozenset()
+
+
+class Reader:
+    """Walks one script, and the files that it sources. Raises SyntaxError."""
+
+    def __init__(self, code: str) -> None:
+        self.parsed = parse(code)
+        self.sites: list[Site] = []
+        self.chosen: set[str] = set()
+        self.parameters: set[str] = set()
+        self.file = ""
+        for number, (node, first, _) in enumerate(self.parsed):
+            self.read(node, _Place(first, number))
+
+    def include(self, name: str, code: str) -> None:
+        """A sourced file counts as a part of the statement that sources it."""
+        calls = [x for x in self.sites if "source" in x.calls]
+        named = [x for x in calls if any(text.endswith(name) for text in x.facts.texts)]
+        self.file, number = name, next((x.statement for x in named + calls), 0)
+        for node, first, _ in parse(code):
+            self.read(node, _Place(first, number))
+
+    def outline(self) -> Outline:
+        statements = [Statement(first, last, _sets(node)) for node, first, last in self.parsed]
+        chosen, parameters = frozenset(self.chosen), frozenset(self.parameters)
+        return Outline(tuple(statements), tuple(self.sites), chosen, parameters, facts_in)
+
+    def only_called(self) -> list[str]:
+        """Functions that the script calls and never passes on, so that nothing sees their code."""
+        nodes = [x for node, _, _ in self.parsed for x in walk(node)]
+        called = {x.head for x in nodes}
+        mentions = Counter(x.word for x in nodes if x.kind in ("name", "text"))
+        own = {x.function for x in self.sites} - {
+            x.function for x in self.sites if x.function in x.calls
+        }
+        shipped = any(map(_SHIPPERS.fullmatch, called))
+        return [] if shipped else sorted(x for x in own & called if x and mentions[x] == 1)
+
+    def add(self, at: _Place, kind: str, facts: Facts, name: str = "", **more: object) -> int:
+        site = Site(kind, name, position=frozenset(), facts=facts, file=self.file, **at._asdict())
+        self.sites.append(site._replace(**more) if more else site)  # type: ignore[arg-type]
+        return len(self.sites) - 1
+
+    def read(self, node: Node, at: _Place, *, last: bool = False) -> None:
+        """`last` says that its value is what the function returns."""
+        if node.head == "{":
+            self.block(node, at, last)
+        elif node.head == "if":
+            self.branches(node, at, last)
+        elif node.head in _LOOPS:
+            self.loop(node, at)
+        elif _is_assignment(node):
+            self.assignment(node, at)
+            if last:
+                self.add(at, "return", facts_of(node.args[0]))
+        else:
+            self.inside(node, at)
+            self.add(at, "return" if last or node.head == "return" else "use", facts_of(node))
+
+    def block(self, node: Node, at: _Place, last: bool) -> None:
+        for inner in node.args:
+            self.read(inner, at._replace(line=inner.line), last=last and inner is node.args[-1])
+        # What follows `if (...) return()` is that condition's other branch.
+        for place, inner in enumerate(node.args):
+            if inner.head in ("if", *_LOOPS) and any(x.word in _EXITS for x in walk(inner)):
+                self.chosen |= _texts(*filter(_shows_only_text, node.args[place + 1 :]))
+                break
+
+    def branches(self, node: Node, at: _Place, last: bool) -> None:
+        test, *branches = node.args
+        facts = facts_of(test)
+        self.inside(test, at)
+        self.add(at, "use", facts)
+        if not any(map(_SURROUNDINGS.fullmatch, facts.calls)):
+            calls = [x for x in walk(branches[0]) if _shows_only_text(x)]
+            self.chosen |= _texts(*(branches if len(branches) > 1 else calls))
+        at = at._replace(guards=at.guards | facts.reads, condition=at.line)
+        for branch in branches:
+            self.read(branch, at, last=last)
+
+    def loop(self, node: Node, at: _Place) -> None:
+        *header, body = node.args
+        facts = facts_of(header[-1]) if header else Facts()
+        number = self.add(at, "loop", facts, header[0].word if node.head == "for" else "")
+        exits = (x for x in walk(body) if x.head == "if" and any(y.word in _EXITS for y in walk(x)))
+        guards = at.guards.union(facts.reads, *(facts_of(x.args[0]).reads for x in exits))
+        self.read(body, at._replace(loops=(*at.loops, number), guards=guards))
+
+    def assignment(self, node: Node, at: _Place) -> None:
+        target, value = node.args
+        root, field, brackets = _target(target)
+        if value.head == "function":
+            return self.function(value, at, root if target.kind != "call" else field)
+        self.inside(value, at)
+        value = value.args[0] if _is_assignment(value) else value
+        facts, position = facts_of(value), facts_of(Node("call", "", 0, brackets))
+        grows = (
+            value.head in ("c", "append", "rbind") and value.args[1:] and _is(value.args[0], target)
+        )
+        kind = "element" if target.kind == "call" else "assign"
+        if grows or ("length" in position.calls and root in position.reads):
+            kind = "append"
+        if grows:
+            facts = facts._replace(
+                copies=frozenset(_copied(value._replace(word="c", args=value.args[1:])) or ())
+            )
+        facts = facts._replace(
+            reads=facts.reads | position.reads,
+            calls=facts.calls | ({"["} if brackets else set()),
+            subscripts=facts.subscripts | facts_of(target).subscripts,
+        )
+        if field:
+            itself = {x.args[1].word for x in walk(value) if x.head == "$"} & {field}
+            own = facts._replace(reads=facts.reads | itself)
+            self.add(at, kind, own, field, scope=FIELD, position=position.reads)
+        scope = "" if node.head == "<<-" else at.scope
+        self.add(at, kind, facts, root, scope=scope, position=position.reads)
+        return None
+
+    def function(self, node: Node, at: _Place, name: str) -> None:
+        self.parameters.update(node.names)
+        if name and not at.scope:
+            at = _Place(at.line, at.statement, name, name)
+            for parameter, default in zip(node.names[:-1], node.args, strict=False):
+                self.add(at, "parameter", facts_of(default), parameter)
+        self.read(node.args[-1], at._replace(scope=at.scope or ANONYMOUS), last=True)
+
+    def inside(self, node: Node, at: _Place) -> None:
+        """Statements hide in the arguments of calls such as `sapply` and `tryCatch`."""
+        pending = [(node, at)]
+        while pending:
+            node, at = pending.pop()
+            if node.head == "function":
+                self.function(node, at, "")
+            elif node.head in ("{", "if", *_LOOPS) or _is_assignment(node):
+                self.read(node, at)
+            elif node.args and node.head not in _QUOTES:
+                self.side_effects(node, at)
+                if node.head in ("local", "with", "within"):
+                    at = at._replace(scope=at.scope or ANONYMOUS)
+                pending += [(x, at) for x in reversed(node.args)]
+
+    def side_effects(self, call: Node, at: _Place) -> None:
+        if call.head in _BRANCHERS:
+            self.chosen |= _texts(*call.args[1:])
+        elif call.head in _BUNDLES:
+            for name, x in zip(call.names, call.args, strict=True):
+                if name and x.kind == "name":
+                    self.add(at, "assign", facts_of(x), name, scope=FIELD)
+        elif call.head == "assign" and call.args[0].kind == "text":
+            self.add(at, "assign", facts_of(call), call.args[0].word)
+        elif call.head == "[" and any(x.head == ":=" for x in call.args):
+            self.add(at, "element", facts_of(call), _target(call)[0])
+
+
+def _is(one: Node, other: Node) -> bool:
+    return [x.word for x in walk(one)] == [x.word for x in walk(other)]
+
+
+def _shows_only_text(node: Node) -> bool:
+    prints = node.head in ("print", "cat", "message", "writeLines")
+    return prints and not any(x.kind == "name" for x in walk(node))
+
+
+def _target(node: Node) -> tuple[str, str, tuple[Node, ...]]:
+    """`x$a[i]` gives the variable `x`, the field `a`, and the expressions between brackets."""
+    field, brackets = "", tuple[Node, ...]()
+    while node.args:
+        field = node.args[1].word if node.head == "$" else field
+        brackets += node.args[1:] if node.head in ("[", "[[") else ()
+        node = node.args[0]
+    return node.word, field, brackets
+
+
+def _sets(node: Node) -> tuple[str, ...]:
+    """The names that `a <- b <- value` sets. `a <- a + 1` builds on a value, and replaces none."""
+    names = []
+    while _is_assignment(node) and node.args[0].kind != "call":
+        names.append(node.args[0].word)
+        node = node.args[1]
+    reads = facts_of(node).reads if names and node.head != "function" else ()
+    return tuple(name for name in names if name not in reads)
