@@ -1,4 +1,4 @@
-"""Hypothesis strategies for testing a port against its R script."""
+"""Tables of rewards for the bandit lessons, and seeds."""
 
 from typing import Any, Literal
 
@@ -8,14 +8,10 @@ from hypothesis.extra.numpy import arrays
 from numpy.typing import NDArray
 
 from rparity.errors import InputError
-
-__all__ = ["reward_matrices", "seeds"]
+from rparity.strategies.options import MAX_DRAWN_CELLS, check_flags, size_range
 
 Matrix = NDArray[Any]
 
-# Hypothesis draws a table up to this size cell by cell, so that it shrinks well. A larger one would
-# overrun its buffer, and is expanded from a drawn seed.
-_MAX_DRAWN_CELLS = 200
 _LARGEST_R_INTEGER = 2**31 - 1
 
 
@@ -40,27 +36,16 @@ def reward_matrices(
     rewards may be below 0, which can make the UCB lesson fail.
     """
     shapes = st.tuples(
-        _sizes("rounds", min_rounds, max_rounds, usual_max=200),
-        _sizes("ads", min_ads, max_ads, usual_max=10),
+        st.integers(*size_range("rounds", min_rounds, max_rounds, usual_max=200)),
+        st.integers(*size_range("ads", min_ads, max_ads, usual_max=10)),
     )
-    if not isinstance(allow_negative, bool):
-        raise InputError(f"allow_negative={allow_negative!r} must be True or False.")
+    check_flags(allow_negative=allow_negative)
     binary = shapes.flatmap(_binary)
     real = shapes.flatmap(lambda shape: _real(shape, allow_negative))
     kinds = {"any": binary | real, "binary": binary, "real": real}
     if not isinstance(rewards, str) or rewards not in kinds:
         raise InputError(f'rewards={rewards!r} must be "any", "binary" or "real".')
     return kinds[rewards]
-
-
-def _sizes(name: str, low: int, high: int | None, *, usual_max: int) -> st.SearchStrategy[int]:
-    if not isinstance(low, int | np.integer) or low < 1:
-        raise InputError(f"min_{name}={low!r} must be an integer of at least 1.")
-    if high is None:
-        high = max(low, usual_max)
-    if not isinstance(high, int | np.integer) or high < low:
-        raise InputError(f"max_{name}={high!r} must be an integer of at least min_{name}={low}.")
-    return st.integers(int(low), int(high))
 
 
 def _binary(shape: tuple[int, int]) -> st.SearchStrategy[Matrix]:
@@ -71,7 +56,7 @@ def _binary(shape: tuple[int, int]) -> st.SearchStrategy[Matrix]:
     # The range of the ads' click rates: none, like the course's, any, all equal, rare, always.
     rates = st.sampled_from([(0, 0), (0, 0.3), (0, 1), (0.5, 0.5), (0, 0.02), (1, 1)])
     expanded = st.builds(clicks, st.integers(0, 2**32), rates)
-    if shape[0] * shape[1] > _MAX_DRAWN_CELLS:
+    if shape[0] * shape[1] > MAX_DRAWN_CELLS:
         return expanded
     return arrays(np.int64, shape, elements=st.integers(0, 1)) | expanded
 
@@ -92,7 +77,7 @@ def _real(shape: tuple[int, int], allow_negative: bool) -> st.SearchStrategy[Mat
         shift=st.sampled_from([0, 0.25, 0.5, 1] if allow_negative else [0]),
         tied=st.sampled_from([False, False, False, True]),
     )
-    if shape[0] * shape[1] > _MAX_DRAWN_CELLS:
+    if shape[0] * shape[1] > MAX_DRAWN_CELLS:
         return expanded
     cells = st.floats(-100 if allow_negative else 0, 100, allow_subnormal=False)
     return arrays(np.float64, shape, elements=cells) | expanded
