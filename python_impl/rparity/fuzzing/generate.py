@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -14,13 +14,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rparity.errors import InputError
+from rparity.fuzzing.edges import NUMBER, edges_of, numbers_in
 from rparity.tables import read_cells
 from rparity.values.model import Array
 
 # A plain fault shows on most short tables, and a fault of precision on one long table in ten.
 SHORT_TABLES_FIRST, _FULL_PER_SHORT = 24, 3
 SMALL, TIED, REAL, FULL = ("small", "tie-heavy", "real-valued", "full-length")
-_NUMBER = re.compile(r"\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*")
 _SMALL_ROWS, _MEDIUM_ROWS = 40, 300
 # R's reader and Python's round some decimals differently, and agree on all multiples of this.
 _GRAIN = 1 / 1024
@@ -61,7 +61,7 @@ class Table:
     def is_matrix(self) -> bool:
         """Whether its columns are alike, so that a table with fewer of them still makes sense."""
         stems = {re.sub(r"\d+", "", name) for name in self.header or ()}
-        return len(stems) <= 1 and all(map(_NUMBER.fullmatch, set(self.cells[:200].ravel())))
+        return len(stems) <= 1 and all(map(NUMBER.fullmatch, set(self.cells[:200].ravel())))
 
 
 class Case(NamedTuple):
@@ -75,17 +75,37 @@ class Case(NamedTuple):
 Cases = tuple[Case, ...]
 
 
-def tables(original: Table, seed: int, varying: tuple[bool, bool]) -> Iterator[tuple[str, Table]]:
-    """Endlessly, each with its kind. `varying` says whether rows and columns may be fewer."""
+def tables(
+    original: Table, seed: int, varying: tuple[bool, bool], code: str
+) -> Iterator[tuple[str, Table]]:
+    """Endlessly, each with its kind.
+
+    `varying` says whether rows and columns may be fewer, and `code` is that of both scripts.
+    """
     drawn = (cases for batch in count() for cases in _draw(_cases(original, *varying), seed, batch))
+    edges = _edge_tables(original, seed, varying[0], code)
     for number, (*short, full) in enumerate(drawn):
-        if number < SHORT_TABLES_FIRST // len(short):
-            chosen = short
-        else:
-            chosen = [full] if number % _FULL_PER_SHORT else [*short, full]
-        for case in chosen:
+        is_early = number < SHORT_TABLES_FIRST // len(short)
+        has_short = is_early or not number % _FULL_PER_SHORT
+        if has_short:
+            # Each kind in turn gives its place to an edge, so that no long table comes later.
+            del short[-1 - (number if is_early else number // _FULL_PER_SHORT) % len(short)]
+        for case in short * has_short + [full] * (not is_early):
             if varying[0] or case.kind != SMALL:
                 yield case.kind, _expand(case, original, [abs(seed), number])
+        if has_short:
+            yield next(edges)
+
+
+def _edge_tables(
+    original: Table, seed: int, rows_vary: bool, code: str
+) -> Iterator[tuple[str, Table]]:
+    generator, length = np.random.default_rng(abs(seed)), original.shape[0]
+    for edge in cycle(edges_of(original.cells, original.header, code, rows_vary=rows_vary)):
+        # Whole rows in their order, so that the edge is all that is unusual.
+        kept = min(length, _MEDIUM_ROWS) if rows_vary else length
+        rows = np.sort(generator.choice(length, kept, replace=False))
+        yield edge.kind, original.having(edge.change(original.cells[rows], generator))
 
 
 def _cases(original: Table, rows_vary: bool, columns_vary: bool) -> st.SearchStrategy[Cases]:
@@ -150,7 +170,7 @@ def _column(cells: Array, case: Case, generator: Any) -> Array:
         distinct = np.array(sorted(set(cells.tolist())), object)
         few = generator.choice(distinct, 2 if case.style else 1)
         return np.asarray(generator.choice(few, case.rows))
-    numbers = [float(x.replace(",", ".")) for x in set(cells.tolist()) if _NUMBER.fullmatch(x)]
+    numbers = numbers_in(set(cells.tolist()))
     # Fine fractions make the closest contests, so half of the long tables have them.
     if not numbers or not (case.kind == REAL or (case.kind == FULL and case.style < 2)):
         return np.asarray(drawn)
@@ -161,4 +181,4 @@ def _column(cells: Array, case: Case, generator: Any) -> Array:
     mark = "," if any("," in x for x in cells[:200]) else "."
     texts = np.array([repr(value).replace(".", mark) for value in values.tolist()], object)
     # Missing cells stay missing.
-    return np.where([bool(_NUMBER.fullmatch(cell)) for cell in drawn], texts, drawn)
+    return np.where([bool(NUMBER.fullmatch(cell)) for cell in drawn], texts, drawn)

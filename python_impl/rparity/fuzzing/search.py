@@ -60,7 +60,8 @@ def search(
         if out:
             check_output_path(os.fspath(out), trials.inputs, (".csv", ".tsv", ".txt"))
         varying = trials.can_vary()
-        tables = within_budget(generate.tables(trials.original, result.seed, varying))
+        code = "\n".join(side.script.source.code for side in sides)
+        tables = within_budget(generate.tables(trials.original, result.seed, varying, code))
         if not trials.own.comparison:
             # A short table makes a better example, but the user's own is sure to fail.
             first = itertools.islice(tables, generate.SHORT_TABLES_FIRST)
