@@ -12,6 +12,8 @@ import polars as pl
 import pytest
 from scipy import sparse
 
+from rparity import R
+from rparity.calls.results import original_of
 from rparity.diff import Note, Rules, Uncomparable, match
 from rparity.values import from_python
 from rparity.values.model import Leeway
@@ -359,6 +361,12 @@ def test_a_table_in_each_form(in_r, code, rules, right, wrong):
         assert match(in_r(code), from_python(value), rules).difference is None, value
     for value in wrong:
         assert match(in_r(code), from_python(value), rules).verdict == "differs", value
+
+
+def test_a_summary_from_a_call_keeps_its_figures():
+    table = d[["x", "y"]].dropna()
+    summary = original_of(R().summary(table))
+    assert match(summary, from_python(table.describe()), NOISE).difference is None
 
 
 def test_a_missing_key_is_named(in_r):

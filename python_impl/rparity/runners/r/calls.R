@@ -116,7 +116,7 @@ outgoing <- function(x, depth = 0L) {
   }
   # data.table makes this pointer anew, as it does for a table that was saved.
   if (is.object(x) && inherits(x, "data.table")) attr(x, ".internal.selfref") <- NULL
-  if (is_ordinary(x, depth)) return(x)
+  if (is_ordinary(x, depth)) return(with_figures(x))
   slot <- c(session$free, length(session$held) + 1L)[[1L]]
   session$free <- session$free[-1L]
   session$held[slot] <- list(x)

@@ -30,7 +30,7 @@ portable_part <- function(x, depth, room) {
   if (is.null(x)) return(NULL)
   if (depth >= limits$depth) room$refuse(limits$too_deep)
   if (isS4(x) && isNamespaceLoaded("Matrix") && inherits(x, "Matrix")) x <- plain_matrix(x, room)
-  if (is.character(x) && is.table(x)) x <- with_figures(x)
+  x <- with_figures(x)
   parts <- attributes(x)
   if (is.object(x) && length(more <- view_parts(x))) {
     if (!is.list(x) && !is.atomic(x) || isS4(x)) x <- structure(list(), class = class(x)[[1L]])
@@ -129,6 +129,7 @@ keep_figures <- function(frame, table) {
 }
 
 with_figures <- function(table) {
+  if (!is.character(table) || !inherits(table, "table")) return(table)
   kept <- summaries[[address(table)]]
   if (identical(kept$table, table)) attr(table, "rparity_figures") <- kept$figures
   table
