@@ -40,7 +40,9 @@ def wait_for(condition):
 
 
 def pid_in(path):
-    return int(wait_for(lambda: path.exists() and path.read_text()))
+    """The script's write lands in its worker's mirror."""
+    copies = f"temporary/*/*/mirror{path}"
+    return int(wait_for(lambda: "".join(x.read_text() for x in path.parent.glob(copies))))
 
 
 def processes_in(folder):
@@ -270,3 +272,13 @@ def test_a_forked_host_has_its_own_workers(write, temporary):
     ) as process:
         assert process.communicate(timeout=60)[0] == "False\nTrue\n"
     assert_nothing_left(temporary)
+
+
+def test_an_rpy2_that_pip_has_overlaid_is_reported(tmp_path, monkeypatch):
+    from rparity.runners.r.install import usable_r
+
+    (tmp_path / "rpy2" / "rinterface").mkdir(parents=True)
+    (tmp_path / "rpy2" / "rinterface.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.warns(UserWarning, match="broken the rpy2 3.5.*pip uninstall"):
+        usable_r()

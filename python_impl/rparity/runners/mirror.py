@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from os import scandir  # Bound now: a run replaces it with one that calls this module.
+from os import scandir, symlink  # Bound now: a run replaces them with ones that call this module.
 from typing import NamedTuple
 
 _CROWD = 2000
@@ -28,7 +28,7 @@ class Budget:
     size: int
 
     def affords_copy(self, size: int) -> bool:
-        if not self.copies or size > self.size:
+        if size > self.size:
             return False
         self.copies, self.size = self.copies - 1, self.size - size
         return True
@@ -50,7 +50,7 @@ def _listing(folder: str, most: int = sys.maxsize - 1) -> list[os.DirEntry[str]]
     """None if the folder has more than `most` entries, or cannot be listed."""
     with contextlib.suppress(OSError), scandir(folder) as scan:
         entries = list(islice(scan, most + 1))
-        return sorted(entries, key=lambda entry: entry.name) if len(entries) <= most else None
+        return entries if len(entries) <= most else None
     return None
 
 
@@ -77,6 +77,8 @@ class Mirror:
         self.folders = {"/": "/"}  # Those that are no longer links, each with its source.
         self._partial = {"/"}  # Those that do not show all of their source's entries.
         self._homes: set[str] = set()
+        self._aliases: dict[str, str] = {}
+        self._folder_entries: set[str] = set()  # What was placed for a folder, and not a file.
 
     def open_home(self, home: str, extras: dict[str, str]) -> None:
         """Make `home` a folder to work in. It gets those of `extras` whose names are free."""
@@ -102,34 +104,41 @@ class Mirror:
     def _copy_ahead(self, start: list[str], budget: Budget, *, named: bool = False) -> None:
         queue = deque(start)
         while queue:
-            folder = queue.popleft()
-            for path in self._links_in(folder, named=named):
+            for path in self._candidates(queue.popleft(), named=named):
                 with contextlib.suppress(OSError):  # What cannot be read stays a link.
-                    source = self.placed[path].source
-                    if os.path.isfile(source):
-                        if budget.affords_copy(os.path.getsize(source)):
-                            self.copy(path, source)
-                        elif not (named or budget.copies or budget.entries):
-                            return
+                    if path not in self._folder_entries:
+                        self._copy_if_small(path, budget)
                     elif path in self.folders or self._open_ahead(path, budget):
                         queue += [path] * (path not in start)
 
-    def _links_in(self, folder: str, *, named: bool) -> Iterator[str]:
-        if folder not in self.folders or not os.path.isdir(self.root + folder):
-            return
-        if named and folder in self._partial:
-            for word in self.words:
-                self._reveal(os.path.join(folder, word))
-        for name in sorted(os.listdir(self.root + folder)):
-            if name in self.words if named else not name.startswith(_NOT_DATA):
-                path = os.path.join(folder, name)
-                fresh = path in self.folders or os.path.islink(self.root + path)
-                if fresh and path in self.placed and not is_within(path, self.shared):
-                    yield path
+    def _candidates(self, folder: str, *, named: bool) -> list[str]:
+        if folder not in self.folders:
+            return []
+        prefix = os.path.join(folder, "")
+        for word in self.words if named and folder in self._partial else ():
+            self._reveal(prefix + word)
+        names = (
+            self.words if named else (entry.name for entry in _listing(self.root + folder) or ())
+        )
+        paths = (prefix + x for x in sorted(names) if named or not x.startswith(_NOT_DATA))
+        return [path for path in paths if path in self.placed]
+
+    def _copy_if_small(self, path: str, budget: Budget) -> None:
+        source = self.placed[path].source
+        is_file = budget.copies and os.path.isfile(source) and self._is_laid_link(path)
+        if is_file and budget.affords_copy(os.path.getsize(source)):
+            self.copy(path, source)
+
+    def _is_laid_link(self, path: str) -> bool:
+        here = self.root + path
+        laid = os.path.islink(here) and self._source(here) == self.placed[path].source
+        return laid and not is_within(path, self.shared)
 
     def _open_ahead(self, path: str, budget: Budget) -> bool:
         source = self.placed[path].source
-        if is_within(self.root, [source]) or (entries := _listing(source, budget.entries)) is None:
+        if not self._is_laid_link(path) or is_within(self.root, [source]):
+            return False
+        if (entries := _listing(source, budget.entries)) is None:
             return False
         budget.entries = max(budget.entries - len(entries) - 1, 0)
         self.open(path)
@@ -155,7 +164,7 @@ class Mirror:
         was_seen = os.path.lexists(here)
         self._reveal(folder)
         if self._leads_out(folder) and os.path.isdir(here):
-            self.folders[folder] = os.readlink(here)
+            self.folders[folder] = self._source(here)
             os.unlink(here)
             os.mkdir(here)
             self._partial.add(folder)
@@ -171,8 +180,27 @@ class Mirror:
     def _fill(self, folder: str, most: int = sys.maxsize - 1) -> None:
         if folder in self._partial and (entries := _listing(self.folders[folder], most)):
             self._partial.remove(folder)
+            prefix, at = os.path.join(folder, ""), os.open(self.root + folder, os.O_RDONLY)
+            alias = self._alias(self.folders[folder]) if len(entries) > 100 else None
             for entry in entries:
-                self.link(os.path.join(folder, entry.name), entry.path)
+                is_folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+                via = alias and f"{alias}/{entry.name}"
+                self._link(prefix + entry.name, entry.path, is_folder, at, via)
+            os.close(at)
+
+    def _alias(self, folder: str) -> str:
+        """A short path to it. On ext4, a link of 60 bytes or more costs several times as much."""
+        alias = f"{os.path.dirname(self.root)}/.{len(self._aliases)}"
+        try:
+            symlink(folder, alias)
+        except FileExistsError:  # Made by another of the script's processes.
+            return folder
+        self._aliases[alias] = folder
+        return alias
+
+    def _source(self, link: str) -> str:
+        folder, name = os.path.split(os.readlink(link))
+        return os.path.join(self._aliases.get(folder, folder), name)
 
     def _reveal(self, path: str) -> None:
         folder, name = os.path.split(path)
@@ -183,22 +211,37 @@ class Mirror:
 
     def link(self, path: str, source: str) -> None:
         """Unless something is there, or was."""
-        if path not in self.placed:
-            name = path.rpartition("/")[2]
-            source = self.stand_ins.get(name.lower(), source)
-            with contextlib.suppress(FileExistsError, FileNotFoundError):
-                os.symlink(source, self.root + path)
-                self.placed[path] = Placed(source)
-                if name in self.words:
-                    os.utime(self.root + path, (0, 0), follow_symlinks=False)
+        self._link(path, source, os.path.isdir(source))
+
+    def _link(
+        self, path: str, source: str, is_folder: bool, at: int | None = None, via: str | None = None
+    ) -> None:
+        """`at` is the open folder, which spares the kernel a long path for each of thousands."""
+        if path in self.placed:
+            return
+        name = path.rpartition("/")[2]
+        if not is_folder and name.lower() in self.stand_ins:
+            source = via = self.stand_ins[name.lower()]
+        try:
+            symlink(via or source, self.root + path if at is None else name, dir_fd=at)
+        except (FileExistsError, FileNotFoundError):
+            return
+        self.placed[path] = Placed(source)
+        if is_folder:
+            self._folder_entries.add(path)
+        elif name in self.words:
+            os.utime(self.root + path, (0, 0), follow_symlinks=False)
 
     def copy(self, path: str, source: str, *, empty: bool = False) -> None:
-        found, partial = os.stat(source), f"{self.root}.{os.getpid()}"
-        shutil.copyfile(os.devnull if empty else source, partial)
-        os.chmod(partial, found.st_mode & 0o777)
-        os.utime(partial, ns=(0, found.st_mtime_ns))
-        os.replace(partial, self.root + path)
-        self.placed[path] = Placed(source, _stamp(self.root + path))
+        here, found = self.root + path, os.stat(source)
+        with open(os.devnull if empty else source, "rb") as original:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(here)
+            with open(here, "xb") as copy:
+                shutil.copyfileobj(original, copy, 2**20)
+        os.chmod(here, found.st_mode & 0o777)
+        os.utime(here, ns=(0, found.st_mtime_ns))
+        self.placed[path] = Placed(source, _stamp(here))
 
     def reach(self, path: str) -> str:
         """Where the entry can be renamed or removed."""
@@ -217,7 +260,7 @@ class Mirror:
                 os.unlink(here)
             elif os.path.isfile(here):
                 moved = self.is_changed(path)
-                self.copy(path, os.readlink(here), empty=not keep)
+                self.copy(path, self._source(here), empty=not keep)
                 if moved:
                     del self.placed[path]
         return here
@@ -230,7 +273,10 @@ class Mirror:
         if path in self.folders:
             return False
         placed = self.placed.get(path)
-        if os.path.islink(here) and os.readlink(here) == (placed.source if placed else path):
+        if os.path.islink(here) and (placed.source if placed else os.path.realpath(path)) in (
+            self._source(here),
+            os.path.realpath(here),
+        ):
             return False
         if placed:
             return _stamp(here) != placed.stamp
@@ -249,8 +295,9 @@ class Mirror:
         return [f"{x}/{name}" for x, _, name in parts if x in names and name not in names[x]]
 
     def changed_files(self, folder: str = "/") -> Iterator[str]:
+        prefix = os.path.join(folder, "")
         for entry in _listing(self.root + folder) or ():
-            path = os.path.join(folder, entry.name)
+            path = prefix + entry.name
             if entry.is_dir(follow_symlinks=False):
                 yield from self.changed_files(path)
             elif entry.is_symlink() and path in self.placed and not self.placed[path].stamp:

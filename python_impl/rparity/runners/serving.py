@@ -1,5 +1,6 @@
 """The worker's side: answer requests until the host goes away."""
 
+import itertools
 import os
 import pickle
 import resource
@@ -28,6 +29,7 @@ class Server:
         os.set_inheritable(channel, False)
         self.channel = socket.socket(fileno=channel)
         self.folder = os.getcwd()
+        self._forks = itertools.count()
         threading.Thread(target=self._end_with_host, args=[lifeline], daemon=True).start()
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY:
@@ -58,7 +60,7 @@ class Server:
 
         The answer is the pickled result, or else the exit status.
         """
-        folder = tempfile.mkdtemp(dir=self.folder)
+        os.mkdir(folder := os.path.join(self.folder, str(next(self._forks))))
         with warnings.catch_warnings(action="ignore"):  # The only other thread holds no lock.
             child = os.fork()
         if not child:

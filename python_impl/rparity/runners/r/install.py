@@ -7,6 +7,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,6 +60,19 @@ def how_to_install(packages: list[str]) -> str:
     return f"These R packages are not installed: {listed}. To install them:\n  {command}"
 
 
+def rpy2_clash() -> str | None:
+    """pip lays rpy2-rinterface over the files of an older rpy2, and does not say so."""
+    spec = importlib.util.find_spec("rpy2")
+    for folder in map(Path, (spec and spec.submodule_search_locations) or ()):
+        if (folder / "rinterface.py").exists() and (folder / "rinterface").is_dir():
+            return (
+                "Installing rpy2-rinterface has broken the rpy2 3.5 in this environment. rparity "
+                "runs on rpy2 3.5 alone. To go back to that, run "
+                '`pip uninstall -y rpy2 rpy2-rinterface && pip install "rpy2<3.6"`.'
+            )
+    return None
+
+
 def usable_r() -> Installation:
     r = find_r()
     if tuple(map(int, r.version.split("."))) < OLDEST:
@@ -70,4 +84,6 @@ def usable_r() -> Installation:
         )
     if importlib.util.find_spec("rpy2") is None:
         raise RUnavailableError(f"rpy2 is not installed. Install it with `{INSTALL_RPY2}`.")
+    if clash := rpy2_clash():
+        warnings.warn(clash, stacklevel=1)
     return r
