@@ -11,6 +11,7 @@ start_calls <- function() {
     seed
   })
   for (name in c("file", "gzfile")) begin_with(name, quote(description), opening)
+  watch_summaries()
   compiler::enableJIT(3L)
   function(message) serialize(answer(unserialize(message)), NULL, xdr = FALSE, version = 2L)
 }

@@ -30,7 +30,7 @@ portable_part <- function(x, depth, room) {
   if (is.null(x)) return(NULL)
   if (depth >= limits$depth) room$refuse(limits$too_deep)
   if (isS4(x) && isNamespaceLoaded("Matrix") && inherits(x, "Matrix")) x <- plain_matrix(x, room)
-  x <- with_figures(x)
+  if (is.character(x)) x <- with_figures(x)
   parts <- attributes(x)
   if (is.object(x) && length(more <- view_parts(x))) {
     if (!is.list(x) && !is.atomic(x) || isS4(x)) x <- structure(list(), class = class(x)[[1L]])
@@ -110,11 +110,12 @@ plain_matrix <- function(x, room) {
 # The summary of a data frame is a table of rounded text. Its numbers are kept aside as it is made,
 # under its address, so that the script's own value stays as R makes it.
 watch_summaries <- function() {
-  patch("base", "summary.data.frame", function(original) {
-    watched <- function(object, ...) keep_figures(object, original(object, ...))
-    registerS3method("summary", "data.frame", watched, baseenv())
-    watched
-  })
+  original <- summary.data.frame
+  watched <- function(object, ...) keep_figures(object, original(object, ...))
+  registerS3method("summary", "data.frame", watched, baseenv())
+  unlockBinding("summary.data.frame", baseenv())
+  assign("summary.data.frame", watched, baseenv())
+  lockBinding("summary.data.frame", baseenv())
 }
 
 summaries <- new.env()
