@@ -3,9 +3,10 @@ import statistics
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from rparity import assert_parity
-from rparity.errors import InputError, RSetupError
+from rparity.errors import InputError, RparityError, RSetupError
 
 X = [1.0, 2.0, 6.1]
 
@@ -20,6 +21,29 @@ def test_both_get_the_arguments_and_the_comparison_gets_its_options(r):
     for wrong in (np.std, lambda x: None, lambda x: math.nan, lambda x: []):
         with pytest.raises(AssertionError):
             assert_parity(r.sd, wrong, X)
+
+
+def test_rounding_noise_passes_and_options_can_name_the_parts_of_a_list(r):
+    def port(a, b):
+        return {"a": a * (1 + 1e-12), "b": b + 0.01}
+
+    assert_parity(r.list, port, a=1.5, b=2.5, atol={"b": 0.1})
+    assert_parity(r.list, port, a=1.5, b=2.5, ignore=["b"])
+    for options in ({}, {"atol": {"a": 0.1}}, {"ignore": ["b"], "exact": True}):
+        with pytest.raises(AssertionError):
+            assert_parity(r.list, port, a=1.5, b=2.5, **options)
+
+
+def test_a_handle_is_compared_as_the_model_that_it_is(r):
+    y = [3.0, 9.5, 4.0, 8.0]
+    assert_parity(r.t_test, lambda x, y: stats.ttest_ind(x, y, equal_var=False), X, y)
+    with pytest.raises(AssertionError):
+        assert_parity(r.t_test, stats.ttest_ind, X, y)
+
+
+def test_two_functions_never_agree_by_their_code(r):
+    with pytest.raises((AssertionError, RparityError)):
+        assert_parity(r.ecdf, lambda x: r.ecdf(x[1:]), X)
 
 
 def test_a_port_that_changes_its_argument_does_not_change_the_reference(r):

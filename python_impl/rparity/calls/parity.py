@@ -52,8 +52,13 @@ def assert_parity(
     if refusal is not None:
         raise AssertionError(f"differs: {refusal}\nThe port returned {found!r:.200}.")
     start = time.perf_counter()
-    assert_close(expected, found, **options)
+    assert_close(_by_name(expected), found, **options)
     excuse(start)
+
+
+def _by_name(value: Any) -> object:
+    """A plain record as a mapping, so that options can name its parts."""
+    return (list(value.attributes) == ["names"] and value.fields()) or value
 
 
 def _check(reference: object, port: object, raises: object) -> None:

@@ -87,7 +87,8 @@ carry_out <- function(request) {
     call = outgoing(eval(call_of(target, arguments, request$respell, request$tildes), globalenv())),
     part = outgoing(part_of(target, arguments[[1L]])),
     keys = keys_of(target),
-    value = portable(target),
+    # A function's code does not tell what it computes: each `ecdf` has the same.
+    value = if (is.function(target)) opaque("an R function") else portable(target),
     print = utils::capture.output(print(target)),
     help = help_on(target),
     names = function_names(),
