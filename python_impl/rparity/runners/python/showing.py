@@ -116,7 +116,7 @@ class Showing:
 
     def leave(self, line: int, code: str, value: object) -> None:
         """The value of a top-level statement that prints nothing."""
-        for piece in self.pieces(code, value, "", []):
+        for piece in () if value is None else self.pieces(code, value, "", []):
             if isinstance(piece, Piece):
                 self.observations.append(
                     Observation("held", "", piece.value, line, self.statement, code)
@@ -125,7 +125,7 @@ class Showing:
     def pieces(
         self, code: str, value: object, spec: str, fields: list[_Field], *, written: bool = False
     ) -> list[Piece | str]:
-        if isinstance(value, Inert) or value is None:
+        if isinstance(value, Inert):
             return []
         if not isinstance(value, str):
             converted = self.convert(self.peeked[1] if value is self.peeked[0] else value)
