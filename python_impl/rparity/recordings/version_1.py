@@ -1,6 +1,6 @@
 """Version 1 holds a script's variables and some printed numbers, but no observations.
 
-They are rebuilt here from the script's code. What the file cannot tell stays in the ledger, unknown.
+They are rebuilt from the script's code. What the file cannot tell stays in the ledger, unknown.
 """
 
 import json
@@ -94,10 +94,10 @@ class _Migration:
             self.counts[line] += 1
             name = f"{PRINTED}{line}" + f".{self.counts[line]}" * (self.counts[line] > 1)
             value = self.printed.pop(name, value) if once else None
-        kind = "fixed" if node.kind == "text" else "shown"
+        value = opaque(NOT_RECORDED) if value is None else value
         return Observation(
-            kind, "", opaque(NOT_RECORDED) if value is None else value, line, number, _code(node)
-        )  # type: ignore[arg-type]
+            "fixed" if node.kind == "text" else "shown", "", value, line, number, _code(node)
+        )
 
 
 def _has_file(call: Node) -> bool:

@@ -79,7 +79,9 @@ class Printing(ast.NodeTransformer):
                 and len(spec) == (name == "format")
             ):
                 how = "" if spec else name[0]
-                return hook("field", ast.unparse(value), self.visit(value), how, *(spec or [""]))
+                return hook(
+                    "field", ast.unparse(value), self.visit(value), how, *spec or [ast.Constant("")]
+                )
             case ast.Call(ast.Attribute(table, "head" | "tail" as end), [], []) if self.showing:
                 return hook("peek", self.visit(table), end)
             case ast.Call(ast.Attribute(table, method)) if self.showing and method in _TO_TEXT:
@@ -116,8 +118,8 @@ def _has_call(node: ast.AST) -> bool:
 
 
 def _codes(nodes: list[ast.expr]) -> ast.Constant:
-    codes: Any = tuple(ast.unparse(x).lstrip("*") for x in nodes)
-    return ast.Constant(codes or ("",))
+    codes: Any = tuple(ast.unparse(x).lstrip("*") for x in nodes) or ("",)
+    return ast.Constant(codes)
 
 
 def _is_text(node: ast.expr) -> bool:

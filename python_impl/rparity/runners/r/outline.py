@@ -13,8 +13,10 @@ _ASSIGNMENTS = ("<-", "=", "<<-")
 _LOOPS = ("for", "while", "repeat")
 _QUOTES = ("quote", "bquote", "substitute", "expression")
 _MAPPERS = ("sapply", "vapply", "lapply", "replicate")
-_KEEPERS = ("c", "append", "as.integer", "as.numeric", "unlist", "(", "return", "invisible")
-_KEEPERS += ("factor", "as.factor", "unname", "print")
+_KEEPERS = (
+    *("c", "append", "as.integer", "as.numeric", "unlist", "(", "return", "invisible"),
+    *("factor", "as.factor", "unname", "print"),
+)
 _BUNDLES = ("list", "data.frame", "structure", "cbind", "rbind", "tibble")
 _BRANCHERS = ("switch", "ifelse", "if_else", "case_when")
 _EXITS = ("return", "next", "break", "stop")

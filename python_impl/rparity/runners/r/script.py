@@ -72,9 +72,9 @@ class RScript(Script):
         super().__init__(path)
         # Hypothesis would count R's start against the deadline of its first example.
         if "hypothesis" in sys.modules and RScript.intercept is None:
-            with contextlib.suppress(RparityError):  # The first run reports it.
-                with r_worker() as worker:
-                    self._load(worker, self.source, Options())
+            # The first run reports any error.
+            with contextlib.suppress(RparityError), r_worker() as worker:
+                self._load(worker, self.source, Options())
 
     def run_with(self, options: Options) -> Run:
         intercept = RScript.intercept
