@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 UCB_R = ROOT / "r_reference" / "upper_confidence_bound.R"
 RANDOM_R = ROOT / "r_reference" / "random_selection.R"
 THOMPSON_R = ROOT / "r_reference" / "thompson_sampling.R"

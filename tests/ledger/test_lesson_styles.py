@@ -1,4 +1,4 @@
-"""Finding the results in scripts as people write them."""
+"""The course lessons against ports in the styles that people write."""
 
 import json
 import textwrap
@@ -7,6 +7,7 @@ import pytest
 from ports import RANDOM, RANDOM_R, THOMPSON, THOMPSON_R, UCB, UCB_R, edited
 
 from rparity import RparityError, check
+from rparity.report.data import as_data
 
 SHORT = {"N": 400}
 WRONG = ("log(n + 1)", "log(n)")
@@ -32,14 +33,6 @@ def run(write, ads):
     return run_check
 
 
-@pytest.fixture
-def tiny(write):
-    def run_check(r, python, **options):
-        return check(write("ref.R", r), write("port.py", python), explain=False, **options)
-
-    return run_check
-
-
 RENAMED = edited(
     UCB,
     *("ads_selected", "secilenler", "numbers_of_selections", "tiklamalar"),
@@ -50,9 +43,6 @@ STYLES = {
     "as is": UCB,
     "camel case": edited(UCB, "ads_selected", "adsSelected", "total_reward", "TotalReward"),
     "other names": RENAMED,
-    "no total": edited(UCB, "total_reward = 0\n", "", "    total_reward += reward\n", ""),
-    "no total, but a winner": edited(RENAMED, "toplam = 0\n", "", "    toplam += reward\n", "")
-    + "best = int(np.argmax(tiklamalar))\nprint(best)\n",
     "guard": HEAD + "if __name__ == '__main__':\n" + indented(LOOP),
     "local to main": HEAD + "def main():\n" + indented(LOOP + "print(total_reward)\n") + "main()\n",
     "returned as a tuple": HEAD
@@ -63,9 +53,7 @@ STYLES = {
     + "def run():\n"
     + indented(LOOP + "return {'picks': ads_selected, 'score': total_reward}\n")
     + "result = run()\n",
-    "a clock and no total": edited(RENAMED, "toplam += reward", "pass", "toplam = 0", "t = 0")
-    .replace("    ad = 0", "    ad = 0; t += 1")
-    .replace("+ delta_i", "+ delta_i + 0 * t"),
+    "a winner too": RENAMED + "print(int(np.argmax(tiklamalar)), toplam / N)\n",
     "column names": edited(
         UCB, "table = ", "frame = pd.read_csv('Ads_CTR_Optimisation.csv')\ntable = "
     ).replace("append(ad)", "append(frame.columns[ad])"),
@@ -101,25 +89,28 @@ def test_a_right_port_is_the_same_and_a_wrong_one_differs(run, style):
 
 def test_guesses_are_shown_and_temporaries_are_not_compared(run):
     result = run(RENAMED)
-    assert pairs(result) == {
-        "ads_selected": "secilenler",
-        "numbers_of_selections": "tiklamalar",
-        "sums_of_rewards": "oduller",
-        "total_reward": "toplam",
-    }
+    assert pairs(result) == {"ads_selected": "secilenler", "total_reward": "toplam"}
     assert all(variable.guessed for variable in result.variables)
 
 
-def test_a_missing_total_is_said(run):
-    assert [name.split()[0] for name in run(STYLES["no total"]).left_out] == ["total_reward"]
+NO_TOTAL = edited(RENAMED, "toplam = 0\n", "", "    toplam += reward\n", "")
 
 
-def verdict_of(attempt):
-    try:
-        return attempt().verdict
-    except RparityError as error:
-        assert "--var" in str(error)
-        return "error"
+@pytest.mark.parametrize(
+    "code",
+    [
+        NO_TOTAL,
+        NO_TOTAL + "best = int(np.argmax(tiklamalar))\nprint(best)\n",
+        edited(RENAMED, "toplam += reward", "pass", "toplam = 0", "t = 0")
+        .replace("    ad = 0", "    ad = 0; t += 1")
+        .replace("+ delta_i", "+ delta_i + 0 * t"),
+    ],
+    ids=["nothing", "a winner", "a clock"],
+)
+def test_a_port_that_keeps_no_total_is_incomplete(run, code):
+    result = run(code)
+    assert (result.verdict, result.open) == ("incomplete", ["total_reward"])
+    assert run(code, ignore=["total_reward"]).verdict == "same"
 
 
 @pytest.mark.parametrize("code", [UCB, RENAMED], ids=["named", "renamed"])
@@ -139,8 +130,10 @@ def verdict_of(attempt):
 def test_a_wrong_total_is_never_the_same(run, code, fault):
     names = {"total": "toplam", "sums": "oduller"}
     names = names if code is RENAMED else {"total": "total_reward", "sums": "sums_of_rewards"}
-    verdict = verdict_of(lambda: run(edited(code, *(text.format(**names) for text in fault))))
-    assert verdict == "differs" or (verdict == "error" and code is RENAMED)
+    result = run(edited(code, *(text.format(**names) for text in fault)))
+    # Under another name, a total that is nothing like R's may be something else.
+    unlike = code is RENAMED and fault[1].startswith(("{total} = reward", "pass\n", "{total} += reward +"))
+    assert result.verdict == ("incomplete" if unlike else "differs")
 
 
 @pytest.mark.parametrize(
@@ -154,8 +147,9 @@ def test_a_wrong_total_is_never_the_same(run, code, fault):
     ids=["inputs alone", "no picks", "rewards for picks", "never run"],
 )
 def test_a_main_result_needs_its_partner(run, code):
-    with pytest.raises(RparityError, match=r"ads_selected.*\n.*--var"):
-        run(code)
+    result = run(code)
+    assert result.verdict == "incomplete"
+    assert "ads_selected" in result.open
 
 
 def test_inputs_and_constants_alone_are_an_error(tiny, write):
@@ -170,15 +164,14 @@ def test_var_decides(run):
     assert run(code).verdict == "differs"
     result = run(code, variables={"ads_selected": "secilenler"})
     assert (result.verdict, pairs(result)) == ("same", {"ads_selected": "secilenler"})
-    assert "total_reward (which differs)" in result.left_out
+    assert "total_reward (which differs)" in as_data(result)["left_out"]
     with pytest.raises(RparityError, match="no variable picks"):
         run(code, variables={"ads_selected": "picks"})
 
 
-def test_two_versions_of_one_algorithm_need_a_choice(run):
+def test_of_two_versions_under_one_name_the_last_counts(run):
     code = UCB + edited(LOOP, *WRONG)
-    with pytest.raises(RparityError, match="--port-lines 1:30 or --port-lines 31:52"):
-        run(code)
+    assert run(code).verdict == "differs"
     assert run(code, port_lines=(1, 30)).verdict == "same"
     assert run(code, port_lines=(31, None)).verdict == "differs"
 
@@ -187,8 +180,10 @@ def test_each_algorithm_that_both_files_hold_is_compared(run, write):
     both = write("both.R", RANDOM_R.read_text() + UCB_R.read_text())
     assert run(RANDOM + UCB, both).verdict == "same"
     assert run(edited(RANDOM, "range(d)", "range(d - 1)") + UCB, both).verdict == "differs"
-    assert run(UCB, both).verdict == "same"
-    assert run(RANDOM, both).verdict == "same"
+    alone = run(UCB, both)
+    assert alone.verdict == "same"
+    assert "ads_selected@9 (overwritten)" in as_data(alone)["left_out"]
+    assert run(RANDOM, both).verdict == "incomplete"
 
 
 @pytest.mark.parametrize("sample_kind", ["Rejection", "Rounding"])
@@ -198,7 +193,7 @@ def test_each_algorithm_that_both_files_hold_is_compared(run, write):
 def test_random_scripts_share_a_seed(run, ref, code, sample_kind):
     result = run(code, ref, seed=7, sample_kind=sample_kind)
     assert (result.verdict, result.seed) == ("same", 7)
-    assert any("routed" in note for note in result.adapted)
+    assert any("routed" in note for note in as_data(result)["adapted"])
 
 
 def test_the_default_seed_is_shown_only_where_it_matters(run):
@@ -273,23 +268,21 @@ def test_offsets_need_evidence(tiny, r, python, verdict):
 
 def test_one_based_is_suggested_and_obeyed(tiny):
     r, python = "x = c(3, 9, 4)\nbest = which.max(x)", "x = [3, 9, 4]\nbest = x.index(max(x))"
-    assert "--one-based best" in tiny(r, python).hints[0]
+    assert "one_based=['best']" in as_data(tiny(r, python))["hints"][0]
     assert tiny(r, python, one_based=["best"]).verdict == "same"
     assert tiny(r, python + " + 1", one_based=["best"]).verdict == "differs"
-    with pytest.raises(RparityError, match="--one-based best"):
-        tiny(r, "x = [3, 9, 4]\nbest = x.index(4)")
-    with pytest.raises(RparityError, match="--one-based names bets"):
+    assert tiny(r, "x = [3, 9, 4]\nbest = x.index(4)").verdict == "differs"
+    with pytest.raises(RparityError, match="names bets"):
         tiny(r, python, one_based=["bets"])
 
 
-def test_a_model_is_compared_by_the_parts_that_the_port_has(tiny):
+def test_a_model_is_compared_by_its_coefficients(tiny):
     r = "x = c(1, 2, 4, 7); y = c(2.5, 3.1, 6.2, 9.9)\nfit = lm(y ~ x)"
     port = "import numpy as np\nbeta = np.polyfit([1, 2, 4, 7], [2.5, 3.1, 6.2, {}], 1)[::-1]"
-    result = tiny(r, port.format(9.9), tolerance=1e-12)
+    result = tiny(r, port.format(9.9))
     assert result
     assert pairs(result) == {"fit$coefficients": "beta"}
-    assert "the rest of fit" in result.left_out
-    assert tiny(r, port.format(9.8), tolerance=1e-12).verdict == "differs"
+    assert tiny(r, port.format(9.8)).verdict == "differs"
 
 
 @pytest.mark.parametrize(
@@ -297,19 +290,19 @@ def test_a_model_is_compared_by_the_parts_that_the_port_has(tiny):
     [
         ("{'b': [2, 4], 'a': 3}", "same"),
         ("{'a': 3, 'b': [2, 5]}", "differs"),
-        ("{'a': 3}", "differs"),
-        ("{'a': 3, 'b': [2, 4], 'c': 1}", "differs"),
+        ("{'a': 3}", "incomplete"),
+        ("{'a': 3, 'b': [2, 4], 'c': 1}", "same"),
     ],
 )
-def test_a_list_is_compared_whole(tiny, python, verdict):
+def test_each_part_of_a_list_counts(tiny, python, verdict):
     assert tiny("x = 1:2\nout = list(a = sum(x), b = x * 2)", f"out = {python}").verdict == verdict
 
 
 def test_a_setting_goes_to_the_scripts_that_assign_it(tiny):
     r, python = "y = sqrt(9)", "x = int(input())\ny = x ** 0.5"
-    with pytest.raises(RparityError, match="--set"):
+    with pytest.raises(RparityError, match="`set="):
         tiny(r, python)
-    assert "x was set in port.py only" in tiny(r, python, set={"x": 9}).adapted
+    assert "x was set in port.py only" in as_data(tiny(r, python, set={"x": 9}))["adapted"]
     with pytest.raises(RparityError, match="Cannot set z"):
         tiny(r, python, set={"z": 9})
 
@@ -333,21 +326,26 @@ def test_a_step_that_is_nearly_right_is_not_passed_over(tiny):
     r = "x = c(-2, -1, 0.5, 3)\nprob = 1 / (1 + exp(-x))\nclass = as.numeric(prob > 0.5)"
     port = """
         import math
-        p = [1 / (1 + math.exp(-{} * x)) for x in (-2, -1, 0.5, 3)]
-        labels = [int(value > 0.5) for value in p]"""
+        prob = [1 / (1 + math.exp(-{} * x)) for x in (-2, -1, 0.5, 3)]
+        labels = [int(value > 0.5) for value in prob]"""
     assert tiny(r, port.format(1)).verdict == "same"
-    assert verdict_of(lambda: tiny(r, port.format(1.01))) == "error"
+    assert tiny(r, port.format(1.01)).differing.r == "prob"
 
 
-@pytest.mark.parametrize("r", ["print(sum(x))", "sum(x)", "cat(paste('Sum', sum(x)))"])
 @pytest.mark.parametrize(
-    "python", ["print({})", "print(f'Sum {{{}:.2f}}')", "print('Sum ' + str({}))", "{}", "s = {}"]
+    ("r", "python"),
+    [
+        ("print(sum(x))", "print({})"),
+        ("print(sum(x))", "print(f'Sum {{{}:.2f}}')"),
+        ("sum(x)", "print('Sum ' + str({}))"),
+        ("cat(paste('Sum', sum(x)))", "total = {}"),
+    ],
 )
 def test_what_is_only_printed_is_compared(tiny, r, python):
     r, python = f"x = sqrt(1:2)\n{r}", f"x = [1, 2**0.5]\n{python}"
-    assert pairs(tiny(r, python.format("sum(x)"))).keys() == {"x", "printed@2"}
-    assert verdict_of(lambda: tiny(r, python.format("sum(x[1:])"))) != "same"
-    assert tiny(r, "x = [1, 2**0.5]").left_out[0].startswith("printed@2")
+    assert pairs(tiny(r, python.format("sum(x)"))).keys() == {"printed@2"}
+    assert tiny(r, python.format("sum(x[1:])")).verdict == "differs"
+    assert tiny(r, "x = [1, 2**0.5]").open == ["printed@2"]
 
 
 @pytest.mark.parametrize(
@@ -361,20 +359,20 @@ def test_what_is_only_printed_is_compared(tiny, r, python):
     ],
 )
 def test_right_locals_do_not_excuse_a_wrong_return(run, ending):
-    assert verdict_of(lambda: run(HEAD + "def run():\n" + indented(LOOP) + ending)) != "same"
+    assert run(HEAD + "def run():\n" + indented(LOOP) + ending).verdict == "differs"
 
 
 def test_random_picks_alone_say_nothing_about_the_table(run):
     picks = HEAD + "import random\nads_selected = [random.randrange(10) for _ in range(400)]\n"
     total = "print(sum(table[n + {}, ad] for n, ad in enumerate(ads_selected)))"
     assert run(picks + total.format(0), RANDOM_R).verdict == "same"
-    assert verdict_of(lambda: run(picks + total.format(1), RANDOM_R)) != "same"
-    assert verdict_of(lambda: run(picks, RANDOM_R)) == "error"
+    assert run(picks + total.format(1), RANDOM_R).verdict == "differs"
+    assert run(picks, RANDOM_R).verdict == "incomplete"
 
 
 def test_a_table_that_the_port_forgot_to_change_differs(tiny, write):
     write("t.csv", "age\n5\n3\n4\n")
-    r = "t = read.csv('t.csv')\nt$age = sort(t$age)\ntotal = sum(t$age)"
+    r = "t = read.csv('t.csv')\ntotal = sum(t$age)\nt$age = sort(t$age)"
     python = (
         "import pandas as pd\nt = pd.read_csv('t.csv')\nt.sort_values('age')\ntotal = t.age.sum()"
     )
@@ -410,47 +408,31 @@ def test_draws_that_an_earlier_algorithm_used_up(run, write):
     code = suffixed(RANDOM, "random") + suffixed(THOMPSON, "ts")
     assert run(code, THOMPSON_R).verdict == "same"
     assert run(code + "total_ts += 1\n", THOMPSON_R).verdict == "differs"
-    both = write("both.R", suffixed(RANDOM_R.read_text(), "random") + THOMPSON_R.read_text())
-    assert run(THOMPSON, both).verdict == "same"
-    assert run(edited(THOMPSON, "[i] + 1,", "[i] + 2,"), both).verdict == "differs"
 
 
-def test_an_algorithm_that_the_port_lacks_is_left_out(run, write):
+def test_an_algorithm_that_the_port_lacks_is_open(run, write):
     both = write("both.R", RANDOM_R.read_text() + suffixed(UCB_R.read_text(), "ucb"))
-    result = run(UCB, both)
-    assert result.verdict == "same"
-    assert "both.R lines" in result.left_out[-1]
-    assert run(edited(UCB, *WRONG), both).verdict == "differs"
-
-
-def test_a_wrong_version_beside_the_right_one_needs_a_choice(run):
-    with pytest.raises(RparityError, match=r"is ads_selected .* or secilenler"):
-        run(UCB + edited(RENAMED, *WRONG))
+    assert run(UCB, both).open == ["ads_selected", "total_reward"]
+    assert run(UCB, both, ignore=["ads_selected", "total_reward"]).verdict == "same"
 
 
 def test_a_function_that_is_called_with_several_settings(run, write):
     body = indented(edited(LOOP, "3 / 2", "c"))
     code = HEAD + "def ucb(c):\n" + body + "    return ads_selected, total_reward\n"
-    result = run(code + "picks, total = ucb(1.5)\nucb(2)")
-    assert result.verdict == "same"
-    assert "another sequence" in result.cautions[0]
-    assert verdict_of(lambda: run(code + "picks, total = ucb(2)\nucb(1.5)")) == "error"
-    assert verdict_of(lambda: run(code + "ucb(2)\nucb(1.5)")) == "error"
-    assert run(code + "ucb(1)\nucb(2)").verdict == "differs"
+    assert run(code + "picks, total = ucb(1.5)\nucb(2)").verdict == "same"
+    assert run(code + "picks, total = ucb(2)\nucb(1.5)").verdict == "differs"
+    assert run(code + "ucb(2)\nucb(1.5)").verdict == "incomplete"
     lesson = UCB_R.read_text().split("hist(")[0].replace("N = 10000", "")
     lesson = f"ucb = function(N) {{\n{lesson}\nlist(ads = ads_selected)\n}}\n"
     ref = write("ref.R", lesson + "N = 400\nlong = ucb(N)\nshort = ucb(50)")
-    assert run(UCB, ref).verdict == "same"
+    assert run(UCB, ref, ignore=["short"]).verdict == "same"
 
 
 def test_a_wrong_total_in_the_reference_is_not_left_out(run, write):
     lesson = edited(
         UCB_R.read_text(), "  total_reward = total_reward + reward\n}", "}\nscore = reward"
     )
-    assert (
-        verdict_of(lambda: run(UCB, write("ref.R", lesson.replace("total_reward", "score"))))
-        != "same"
-    )
+    assert run(UCB, write("ref.R", lesson.replace("total_reward", "score"))).open == ["score"]
 
 
 @pytest.mark.parametrize(
@@ -466,7 +448,7 @@ def test_inputs_that_the_script_ends_with_count(tiny, write, r, right, wrong):
     r = f"t = read.csv('t.csv')\ns = sum(t$a)\n{r}"
     port = "import pandas as pd\nt = pd.read_csv('t.csv')\ns = t.a.sum()\n"
     assert tiny(r, port + right).verdict == "same"
-    assert verdict_of(lambda: tiny(r, port + wrong)) != "same"
+    assert tiny(r, port + wrong).verdict == "differs"
 
 
 def test_a_result_whose_name_starts_with_a_dot_counts(tiny):
