@@ -194,3 +194,10 @@ def test_our_kernels_and_shared_memory_stay_usable(py):
     """)
     assert run["x"] == 2
     assert not Path(run["kept"]).is_relative_to(run["scratch"])
+
+
+def test_each_side_answers_for_its_own_write_to_an_allowed_file(home, write):
+    reference = write("lesson.R", "system('(echo v; echo 1.5) > out.csv'); Sys.sleep(0.2)")
+    for value, verdict in [(1.5, "same"), (2.5, "differs")]:
+        port = write("port.py", f"print('v', {value}, sep='\\n', file=open('out.csv', 'w'))")
+        assert rparity.check(reference, port, allow_write=home).verdict == verdict

@@ -65,6 +65,8 @@ def run_both(sides: Sides) -> tuple[Run, Run | ScriptError]:
 
     with ThreadPoolExecutor(1) as pool:
         try:
+            if sides[0].options.allow_write:  # Each could take the other's file for its own.
+                return sides[0].run(), pool.submit(attempt, sides[1]).result()
             port = pool.submit(attempt, sides[1])
             return sides[0].run(), port.result()
         except BaseException:

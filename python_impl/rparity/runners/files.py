@@ -132,7 +132,7 @@ class Files:
             paths = (os.path.join(x, name) for x, _, names in os.walk(folder) for name in names)
             for path in [folder, *islice(paths, _MOST_SHARED), *self._written_shared]:
                 ours = is_within(path, self._free)
-                if not ours and os.path.isfile(path) and os.stat(path).st_ctime_ns >= self._started:
+                if not ours and os.path.isfile(path) and os.stat(path).st_ctime_ns > self._started:
                     found[path] = path
         return {
             self._name(path): place

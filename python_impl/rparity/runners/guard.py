@@ -14,7 +14,7 @@ UNGUARDED = (
 _RULE = "A run may write only in its scratch folder."
 _REFUSAL = re.compile("Permission denied|readonly database|unable to open database")
 _QUOTED = re.compile("['\"\u2018]([^'\"\u2019]+)['\"\u2019]")
-_MIRROR = re.compile(r"/[^'\" ]*?/rparity-\w+/\w+/mirror(?=/)")
+_MIRROR = re.compile(r"/[^'\" ]*?/rparity-\w+/\d+/mirror(?=/)")
 
 
 @cache
