@@ -160,7 +160,7 @@ class Reading(threading.local):
 
     def enterer(self, original: Function) -> Function:
         @functools.wraps(original)
-        def chdir(path: Any) -> None:
+        def chdir(path: Any) -> Any:
             if asked := self.any_path(path):
                 with self.unpatched():
                     path = self.files.to_enter(asked)
