@@ -15,6 +15,15 @@ class InputError(RparityError, ValueError):
     """An argument or a table cannot be used."""
 
 
+class UnknownNameError(InputError):
+    """An `option` gives a `name` that this pair of scripts does not have."""
+
+    def __init__(self, message: str, option: str = "", name: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+        self.name = name
+
+
 class RUnavailableError(RparityError):
     """R or rpy2 is missing or does not start."""
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rparity.comparison import Comparison, LeftOut
-from rparity.errors import InputError, RparityError
+from rparity.errors import InputError, RparityError, UnknownNameError
 from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry, Origin
 from rparity.ledger.results import Book, book_of
@@ -135,7 +135,8 @@ def _find(name: str, entries: list[Entry], side: Entries, option: str) -> Entry:
         known = (
             ", ".join([*dict.fromkeys(x.name for x in entries if x.kind != "fixed")][:20]) or "none"
         )
-        raise InputError(f"{script} has no variable {name}. Use `{option}=` with one of: {known}.")
+        message = f"{script} has no variable {name}. Use `{option}=` with one of: {known}."
+        raise UnknownNameError(message, option, name)
     return found[0]
 
 
@@ -148,9 +149,8 @@ def _waived(
     ]
     if not found and not lenient:
         known = ", ".join([*dict.fromkeys(x.name for x in book.results)][:20])
-        raise InputError(
-            f"`ignore=` names {name}, which is no result of {r.run.source.name}. Its results are: {known}."
-        )
+        message = f"`ignore=` names {name}, which is no result of {r.run.source.name}."
+        raise UnknownNameError(f"{message} Its results are: {known}.", "ignore", name)
     return found
 
 

@@ -8,7 +8,7 @@ from rparity.checking.advice import blame_data, quirks_of, way_out
 from rparity.checking.runs import compare_runs
 from rparity.checking.sides import ScriptLike, Side, Sides, run_both, scripts_of
 from rparity.comparison import Comparison
-from rparity.errors import InputError, RparityError, ScriptError, WorkerError
+from rparity.errors import RparityError, ScriptError, UnknownNameError, WorkerError
 from rparity.limits import DEFAULT_TIMEOUT
 from rparity.pairing.selection import CompareOptions, Selection
 from rparity.runners.chance import faults, follow
@@ -72,7 +72,7 @@ def prepare(
 
 def settle(sides: Sides, selection: Selection) -> Outcome:
     try:
-        outcome = finish(sides, *run_both(sides), selection)
+        outcome = finish(sides, *run_both(sides, fail_early=True), selection)
         if line := _fresh_start(outcome):
             again = outcome.sides[1].but(lines=(line, None))
             outcome = finish((sides[0], again), outcome.comparison.runs[0], again.run(), selection)
@@ -134,9 +134,8 @@ def _share_out_settings(sides: Sides) -> Sides:
     ]
     if unknown := [name for name in settings if name not in assigned[0] | assigned[1]]:
         known = ", ".join(sorted(assigned[0] | assigned[1])[:30])
-        raise InputError(
-            f"Cannot set {unknown[0]}: neither script assigns it. They assign: {known}."
-        )
+        message = f"Cannot set {unknown[0]}: neither script assigns it. They assign: {known}."
+        raise UnknownNameError(message, "set", unknown[0])
     reference, port = (
         side.but(set={name: value for name, value in settings.items() if name in names})
         for side, names in zip(sides, assigned, strict=True)

@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Self, TypedDict
 
 from rparity.diff import Rules
-from rparity.errors import InputError
+from rparity.errors import InputError, UnknownNameError
 from rparity.ledger.entry import Entry
 
 EVERY = "*"
@@ -71,9 +71,8 @@ class Selection:
         for option, names in named.items():
             if unknown := [name for name in names if name not in known and name != EVERY]:
                 listed = ", ".join(sorted(known)[:12])
-                raise InputError(
-                    f"`{option}=` names {unknown[0]}, which is not compared. Use: {listed}."
-                )
+                message = f"`{option}=` names {unknown[0]}, which is not compared. Use: {listed}."
+                raise UnknownNameError(message, option, unknown[0])
 
     def rules(self, r: Entry, port: Entry) -> list[Rules]:
         """The rules under which these two may agree: one for each way of counting."""

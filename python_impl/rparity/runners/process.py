@@ -13,6 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
+from contextvars import ContextVar
 from typing import Any
 
 from rparity.errors import ScriptTimeoutError, WorkerError
@@ -119,7 +120,8 @@ class Worker:
             if printed > MAX_OUTPUT_BYTES:
                 limit = f"{MAX_OUTPUT_BYTES >> 20} MiB"
                 raise WorkerError(f"was stopped after printing {limit}. Look for an endless loop.")
-            if _cancelled() or (not ready and not self.alive):
+            running = timeout - left if self.greeting else 0
+            if any(ends(running) for ends in _cancels.get()) or (not ready and not self.alive):
                 raise EOFError
         raise ScriptTimeoutError(
             f"timed out after {timeout:g} s and was stopped. If it needs longer, raise `timeout=`."
@@ -164,16 +166,20 @@ class Worker:
 _running: set[Worker] = set()
 _idle: dict[Hashable, list[Worker]] = {}
 _lock = threading.RLock()
-_thread = threading.local()
+_cancels: ContextVar[tuple[Callable[[float], bool], ...]] = ContextVar("cancels", default=())
 
 
-def cancel_with(event: threading.Event) -> None:
-    """Let `event` end whatever this thread waits for. Ctrl-C reaches only the main thread."""
-    _thread.cancel = event
+@contextlib.contextmanager
+def cancelled_if(ends: Callable[[float], bool]) -> Iterator[None]:
+    """Stop a run once `ends`, given its seconds so far, says so. Ctrl-C reaches only one thread.
 
-
-def _cancelled() -> bool:
-    return hasattr(_thread, "cancel") and bool(_thread.cancel.is_set())
+    This holds for other threads too, if they run in a copy of this context.
+    """
+    token = _cancels.set((*_cancels.get(), ends))
+    try:
+        yield
+    finally:
+        _cancels.reset(token)
 
 
 @contextlib.contextmanager

@@ -48,6 +48,7 @@ class Run(Mapping[str, Any]):
     plan: Plan = field(default_factory=Plan)
     observations: list[Observation] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
+    modules: list[str] = field(default_factory=list)  # The user's own, which a port imported.
     adapted: list[str] = field(default_factory=list)
     resized: list[int] = field(default_factory=list)
     chance: Chance = field(default_factory=Chance)

@@ -75,7 +75,7 @@ class PyScript(Script):
         run = Run(self.language, source, reply["variables"], outline, plan, reads=reply["reads"])
         run.observations = reply["observations"] + files_written(reply["written"])
         run.adapted = [f"{source.place(line)}: {what}" for line, what in reply["adapted"]]
-        run.resized, run.chance = reply["resized"], reply["chance"]
+        run.resized, run.chance, run.modules = reply["resized"], reply["chance"], reply["modules"]
         if run.chance.generator:
             run.adapted.insert(0, f"{source.name}: its random draws were routed to R's generator")
         return self._finish(run, options)

@@ -89,6 +89,8 @@ class Session(Showing):
         self.reading.busy = True
         if self.tracer:
             return {"trace": self.tracer.result(whole=not failure)}
+        if failure and self.routing and not self.options.follows and self.routing.stream.families:
+            return {"waits": failure[1]}  # With R's own numbers it may not fail.
         if failure:
             return {"failure": failure}
         for name, statement, value in self.replaced:
@@ -101,6 +103,7 @@ class Session(Showing):
             "sites": [site for site in self.sites if site.file],
             "reads": list(self.files.reads.values()),
             "adapted": [*self.adapted, *((None, note) for note in self.files.notes())],
+            "modules": sorted(map(self.files.real, self.script_files - {self.path})),
             "resized": sorted(self.resized),
             "chance": self.routing.lender.facts() if self.routing else Chance(),
         }

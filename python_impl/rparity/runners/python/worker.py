@@ -7,6 +7,10 @@ from rparity.runners.python import libraries
 from rparity.runners.python.session import Session
 from rparity.runners.serving import Request, Server
 
+# polars starts threads as it loads, and a fork would lose them. An experimental import switches
+# on a part of scikit-learn, which the next script must not find switched on.
+_EACH_RUN = ("polars", "sklearn.experimental")
+
 
 def work(request: Request, folder: str) -> object:
     return Session(request, folder).run()
@@ -15,8 +19,7 @@ def work(request: Request, folder: str) -> object:
 def answer(request: Request) -> bytes:
     # Collecting while libraries load is wasted, and in a fork it would copy their memory.
     gc.disable()
-    # polars starts threads as it loads, and a fork would lose them.
-    libraries.load(name for name in request["imports"] if not name.startswith("polars"))
+    libraries.load(name for name in request["imports"] if not name.startswith(_EACH_RUN))
     if request["draws"]:
         from rparity.rlike import RRandom
 
