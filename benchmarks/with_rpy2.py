@@ -27,7 +27,7 @@ def table(rows):
 CASES = {
     "vector": ("quantile", lambda: np.random.default_rng(1).random(100), 2000),
     "table": ("dim", lambda: table(100), 300),
-    "long table": ("dim", lambda: table(1_000_000), 2),
+    "long table": ("dim", lambda: table(1_000_000), 1),
 }
 
 if __name__ == "__main__":
@@ -38,5 +38,6 @@ if __name__ == "__main__":
     function, value = robjects.r[name], argument()
     rules = pandas2ri if isinstance(value, pd.DataFrame) else numpy2ri
     with (robjects.default_converter + rules.converter).context():
-        best = min(timeit.repeat(lambda: function(value), number=1, repeat=calls))
-        print(json.dumps([best, np.asarray(function(value)).tolist()]))
+        results = []
+        laps = timeit.repeat(lambda: results.append(function(value)), number=1, repeat=calls)
+    print(json.dumps([min(laps), np.asarray(results[-1]).tolist()]))

@@ -26,6 +26,8 @@ def welch_p_value(x, y):
     if min(len(x), len(y)) < 2:
         raise ValueError("each sample needs two values")
     a, b = np.var(x, ddof=1) / len(x), np.var(y, ddof=1) / len(y)
+    if not np.any(x) and not np.any(y):
+        return np.nan  # R refuses other constants, but not zeros: Hypothesis found this.
     if a + b == 0:
         raise ValueError("both samples are constant")
     degrees = (a + b) ** 2 / (a**2 / (len(x) - 1) + b**2 / (len(y) - 1))

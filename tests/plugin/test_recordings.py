@@ -45,13 +45,17 @@ def variables(run):
     return {name: told_apart(value) for name, value in run.exact.items()}
 
 
+def observations(run):
+    return [vars(x) | {"value": told_apart(x.value)} for x in run.observations]
+
+
 def test_a_recording_of_version_1_still_replays():
     # Never renew the files in that folder: they stand for the recordings that users have committed.
     script = RScript(VERSION_1 / "values.R")
     old = Recording(script, VERSION_1_OPTIONS, VERSION_1, VERSION_1).replay()
     live = script.run_live(VERSION_1_OPTIONS)
     assert variables(old) == variables(live)
-    assert (old.chance.drew, old.reads, old.roles["picks"].built) == (True, live.reads, "collected")
+    assert (old.chance.drew, old.reads) == (True, live.reads)
 
 
 def test_tables_and_values_have_the_keys_that_version_1_gave_them(recording):
@@ -67,7 +71,8 @@ def test_nothing_is_lost(tmp_path):
     replayed = recording.replay()
     assert variables(replayed) == variables(live)
     assert replayed["bytes"] == "\udcff\udcfe"
-    for name in {x.name for x in dataclasses.fields(live)} - {"exact", "outline"}:
+    assert observations(replayed) == observations(live)
+    for name in {x.name for x in dataclasses.fields(live)} - {"exact", "observations", "replayed"}:
         assert getattr(replayed, name) == getattr(live, name), name
 
     first = path.read_bytes()

@@ -18,7 +18,9 @@ class Bridge:
 
     def __init__(self) -> None:
         r = start_r()
-        files = [str(Path(__file__).with_name(name)) for name in ("values.R", "calls.R")]
+        files = [
+            str(Path(__file__).with_name(name)) for name in ("values.R", "spelling.R", "calls.R")
+        ]
         self.function = r.evalr(_BOOT)(r.StrSexpVector(files))
         self.ffi, self.c = r.openrlib.ffi, r.openrlib.rlib
         self.failed = self.ffi.new("int *")
