@@ -6,8 +6,8 @@ from itertools import islice
 import pytest
 
 from rparity import fuzz
+from rparity.api import ParityError
 from rparity.fuzzing.generate import SHORT_TABLES_FIRST, Table, tables
-from rparity.report.assertions import ParityError
 
 ROWS = [f"{2000 + i % 20},{'abc'[i % 3]},{3 + i * 7 % 23},{1.5 + i * 5 % 17}" for i in range(60)]
 SHOPS = "year,shop,visits,unit price\n" + "\n".join(ROWS) + "\n"
