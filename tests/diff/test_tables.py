@@ -13,7 +13,7 @@ import pytest
 from scipy import sparse
 
 from rparity import R
-from rparity.calls.results import original_of
+from rparity.values.results import original_of
 from rparity.diff import Note, Rules, Uncomparable, match
 from rparity.values import from_python
 from rparity.values.model import Leeway

@@ -132,7 +132,7 @@ def test_a_wrong_total_is_never_the_same(run, code, fault):
     names = names if code is RENAMED else {"total": "total_reward", "sums": "sums_of_rewards"}
     result = run(edited(code, *(text.format(**names) for text in fault)))
     # Under another name, a total that is nothing like R's may be something else.
-    unlike = code is RENAMED and fault[1].startswith(("{total} = reward", "pass\n", "{total} += reward +"))
+    unlike = code is RENAMED and fault[1].startswith(("{total} = reward", "{total} += reward +"))
     assert result.verdict == ("incomplete" if unlike else "differs")
 
 
@@ -182,7 +182,7 @@ def test_each_algorithm_that_both_files_hold_is_compared(run, write):
     assert run(edited(RANDOM, "range(d)", "range(d - 1)") + UCB, both).verdict == "differs"
     alone = run(UCB, both)
     assert alone.verdict == "same"
-    assert "ads_selected@9 (overwritten)" in as_data(alone)["left_out"]
+    assert "ads_selected@12 (overwritten)" in as_data(alone)["left_out"]
     assert run(RANDOM, both).verdict == "incomplete"
 
 
@@ -254,9 +254,10 @@ def test_results_of_an_r_function_in_a_document_against_a_notebook(write, ads):
         ("best = which.max(x); top = x[best]", "best = x.index(4); top = max(x)", "differs"),
         ("best = which.max(x)", "best = x.index(max(x))", "differs"),
         ("count = sum(x > 2)", "count = sum(v > 2 for v in x) - 1", "differs"),
-        ("n = length(x[x > 0]); last = x[n]", "n = len(x) - 1; last = x[n]", "differs"),
+        ("n = length(x[x > 0]); last = x[n]", "n = len(x) - 1; last = x[n]", "same"),
+        ("n = length(x[x > 0]); print(n); last = x[n]", "n = len(x) - 1; last = x[n]", "differs"),
         (
-            "k = 0; for (v in x) k = k + 1; y = x[k]",
+            "k = 0; for (v in x) k = k + 1; y = x[k]; k",
             "k = -1\nfor v in x: k += 1\ny = x[k]",
             "differs",
         ),
@@ -366,7 +367,7 @@ def test_random_picks_alone_say_nothing_about_the_table(run):
     picks = HEAD + "import random\nads_selected = [random.randrange(10) for _ in range(400)]\n"
     total = "print(sum(table[n + {}, ad] for n, ad in enumerate(ads_selected)))"
     assert run(picks + total.format(0), RANDOM_R).verdict == "same"
-    assert run(picks + total.format(1), RANDOM_R).verdict == "differs"
+    assert run(picks + total.format(1), RANDOM_R).open == ["total_reward"]
     assert run(picks, RANDOM_R).verdict == "incomplete"
 
 
@@ -421,7 +422,7 @@ def test_a_function_that_is_called_with_several_settings(run, write):
     code = HEAD + "def ucb(c):\n" + body + "    return ads_selected, total_reward\n"
     assert run(code + "picks, total = ucb(1.5)\nucb(2)").verdict == "same"
     assert run(code + "picks, total = ucb(2)\nucb(1.5)").verdict == "differs"
-    assert run(code + "ucb(2)\nucb(1.5)").verdict == "incomplete"
+    assert run(code + "ucb(2)\nucb(1.5)").verdict == "differs"
     lesson = UCB_R.read_text().split("hist(")[0].replace("N = 10000", "")
     lesson = f"ucb = function(N) {{\n{lesson}\nlist(ads = ads_selected)\n}}\n"
     ref = write("ref.R", lesson + "N = 400\nlong = ucb(N)\nshort = ucb(50)")
@@ -438,7 +439,7 @@ def test_a_wrong_total_in_the_reference_is_not_left_out(run, write):
 @pytest.mark.parametrize(
     ("r", "right", "wrong"),
     [
-        ("part = t[1:2, ]", "rows = t[:2]", "rows = t[1:]"),
+        ("part = t[1:2, ]", "rows = t[:2]", "part = t[1:]"),
         ("n = nrow(t); print(n)", "n = len(t)", "n = len(t) - 1"),
         ("k = 3; cat(k)", "k = 3", "k = 4"),
     ],

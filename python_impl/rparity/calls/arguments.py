@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from rparity.calls.model import REFERENCE, Call
-from rparity.calls.results import original_of
 from rparity.calls.session import Session
 from rparity.values import RValue, from_python
 from rparity.values.model import integers, objects, strings
+from rparity.values.results import original_of
 
 _SCALARS = frozenset((bool, int, float, complex, str, type(None)))
 

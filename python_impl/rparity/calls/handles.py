@@ -12,11 +12,11 @@ import numpy as np
 from rparity.calls.arguments import InR, add_arguments, reference
 from rparity.calls.deadline import excuse
 from rparity.calls.model import Answer, Call, Slot, Verb
-from rparity.calls.results import result_of
 from rparity.calls.session import Session
 from rparity.errors import InputError, RWarning, ScriptError
 from rparity.values import RValue, to_python
 from rparity.values.model import Array, integers
+from rparity.values.results import result_of
 
 
 def call_with(

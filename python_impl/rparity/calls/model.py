@@ -7,7 +7,7 @@ from rparity.runners.process import Worker
 from rparity.values import NULL, RValue
 
 # In a call, a function's name or a place in `Call.uses`. In an answer, the classes of an object.
-REFERENCE, HANDLE = "rparity_reference", "rparity_handle"
+REFERENCE = "rparity_reference"
 Verb = Literal["call", "part", "keys", "value", "print", "help", "names", "load"]
 
 

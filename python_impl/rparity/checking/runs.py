@@ -31,7 +31,8 @@ def compare_runs(
     elif not book.results and not told:
         raise RparityError(
             f"There is nothing to compare: {reference.source.name} has no results, only inputs and "
-            "typed-in values. Print its result or assign it to a variable, or name one with `variables=`."
+            "typed-in values. Print its result, assign it to a variable, or name one with "
+            "`variables=`."
         )
     book.results.extend(x for x in told if x.root not in book.results and x not in book.results)
     proposal = propose(book, told, r, python, selection)
@@ -87,13 +88,14 @@ def _by_keys(
                 f"has no result called {strangers[0].name}" if strangers else "was given nothing"
             )
             raise RparityError(
-                f"{r.run.source.name} {problem}. Its results are: {listed}. Use those names, or say "
-                "which is which with `variables={'R_NAME': 'PY_NAME'}`."
+                f"{r.run.source.name} {problem}. Its results are: {listed}. Use those names, "
+                "or say which is which with `variables={'R_NAME': 'PY_NAME'}`."
             )
         return Book(found_, [], [], []), told
     if all(x.role.origin <= Origin.INPUT for x in told):
         raise RparityError(
-            f"There is nothing to compare: {', '.join(x.name for x in told)} is no result of {r.run.source.name}. To compare it all the same, use `variables=`."
+            f"There is nothing to compare: {next(iter(told)).name} is no result of "
+            f"{r.run.source.name}. To compare it all the same, use `variables=`."
         )
     return Book([*told], [], [], book.results), told
 

@@ -17,6 +17,7 @@ from rparity.runners.sources import Source
 from rparity.values import RValue, from_python, proxies
 from rparity.values.from_python import attributes_of
 from rparity.values.model import strings
+from rparity.values.results import original_of
 from rparity.verdict import Pair, judge
 
 
@@ -55,6 +56,7 @@ def _compare_mappings(runs: tuple[Run, Run], selection: Selection) -> Comparison
 def _named(side: object) -> Mapping[Any, Any] | None:
     if (
         isinstance(side, RValue)
+        or original_of(side)
         or hasattr(type(side), "__rvalue__")
         or proxies.view_of_object(side)
     ):
@@ -75,5 +77,5 @@ def _as_run(side: object, language: str) -> Run:
             f"The {language} side must be a mapping, a dataclass or a script's run, not a "
             f"{type(side).__name__}. Name the value, as in {{'total': total}}."
         )
-    exact = {str(name): from_python(value) for name, value in values.items()}
+    exact = {str(name): original_of(value) or from_python(value) for name, value in values.items()}
     return Run(language, Source(f"the {language} side", ""), exact)

@@ -95,13 +95,6 @@ def _digits(value: RValue) -> Array:
     )
 
 
-@np.errstate(all="ignore")
-def relative_gaps(r: Array, port: Array) -> Array:
-    gaps: Array = np.abs((port - r) / r)
-    gaps[np.isnan(gaps)] = np.inf
-    return gaps
-
-
 def ulps(first: float, second: float) -> int:
     """How many doubles apart they are."""
     bits = np.array([first, second]).view(np.int64).tolist()

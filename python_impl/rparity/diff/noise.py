@@ -77,7 +77,11 @@ def _agrees_at(unit: Array | np.float64, rounded: Array, other: Array) -> Array:
     """Both ends of the interval count, since the other side may have been rounded onto one."""
     displayed = np.round(rounded / unit) * unit
     slack = RELATIVE * unit + 4 * np.spacing(np.abs(other))
-    return np.asarray(np.abs(other - displayed) <= unit / 2 + slack)
+    # A number that lies on a boundary may be rounded either way.
+    is_tie = np.abs(np.abs(rounded - displayed) - unit / 2) <= slack
+    return np.asarray(
+        np.abs(other - np.where(is_tie, rounded, displayed)) <= unit / 2 * (1 + is_tie) + slack
+    )
 
 
 def scales(numbers: Array, rows: int, places: Array) -> Array:

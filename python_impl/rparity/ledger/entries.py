@@ -5,62 +5,62 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from rparity.diff import layout
 from rparity.ledger import files
 from rparity.ledger.entry import Entry, Origin, Role, Time
-from rparity.ledger.flow import LAST, Flow, flow_of
+from rparity.ledger.flow import LAST, flow_of
+from rparity.ledger.precision import Fits, with_digits
 from rparity.runners.observations import PRINTED, Observation, tidy
 from rparity.runners.run import Run
-from rparity.values import RValue
-from rparity.values.model import Leeway, objects, strings
+from rparity.values import RValue, proxies
+from rparity.values.model import objects, strings
 
 _LOCAL = re.compile(r"(.+)\((#\d+)?\)\.(.+)")
-# A variable keeps its name where it is only rounded on its way out.
+# A variable keeps its name where it is only rounded or cut short on its way out.
 _PRESENTERS = {"round", "signif", "print", "(", "float", "int", "around", "head", "tail"}
+
+
+class _Series(NamedTuple):
+    """The times of one expression in one statement. `keys` are the labels that go with them."""
+
+    first: Observation
+    times: list[Time]
+    keys: list[str] | None = None
 
 
 class Entries:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.in_r = run.language == "R"
-        self.flow: Flow = flow_of(run.outline, run.plan, tuple(run.unfinished))
+        self.flow = flow_of(run.outline, run.language, run.plan, tuple(run.unfinished))
+        counts = run.plan.first
         self.observed = [
-            x for x in run.observations if x.kind != "shown" or x.statement >= run.plan.first
+            x for x in run.observations if x.kind in ("held", "written") or x.statement >= counts
         ]
         # For each entry that was shown, the first observation of it.
         self.first: dict[Entry, Observation] = {}
 
-    def _entry(self, name: str, value: RValue, role: Role, **more: object) -> Entry:
-        value = _with_digits(value, role.digits) if role.digits else value
-        return Entry(name, value, in_r=self.in_r, role=role, fields=self.flow.field, **more)  # type: ignore[arg-type]
-
-    def variable(self, name: str) -> Entry:
-        local = _LOCAL.fullmatch(name) if "(" in name else None
-        key = local[3] if local else name
-        role = self.flow.role(f"{local[1]}().{key}" if local else name)
-        scope = "one call" if local and local[2] else "local" if local else "final"
-        order = (role.line, self._positions.get(key, 0))
-        return self._entry(
-            name,
-            self.run.exact[name],
-            role,
-            kind="held",
-            key=key,
-            scope=scope,
-            line=role.line,
-            order=order,
-        )
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {site.name: place for place, site in enumerate(self.run.outline.sites)}
-
     @cached_property
     def variables(self) -> list[Entry]:
-        return sorted(map(self.variable, self.run.exact), key=lambda entry: entry.order)
+        return sorted(self._variables.values(), key=lambda entry: entry.order)
+
+    def variable(self, name: str) -> Entry:
+        return self._variables[name]
+
+    @cached_property
+    def _variables(self) -> dict[str, Entry]:
+        places = {site.name: place for place, site in enumerate(self.run.outline.sites)}
+        found = {}
+        for name, value in self.run.exact.items():
+            local = _LOCAL.fullmatch(name) if "(" in name else None
+            key = local[3] if local else name
+            role = self.flow.role(f"{local[1]}().{key}" if local else name)
+            scope = "one call" if local and local[2] else "local" if local else "final"
+            order = (role.line, places.get(key, 0))
+            found[name] = self._entry(name, value, role, "held", key=key, scope=scope, order=order)
+        return found
 
     @cached_property
     def passing(self) -> list[Entry]:
@@ -69,147 +69,138 @@ class Entries:
         for seen in (x for x in self.observed if x.kind == "held"):
             if seen.name:
                 role = self.flow.role(seen.name, seen.statement - 1)
-                name, line = f"{seen.name}@{self._line(role.line)}", role.line
             else:
-                role = self.flow.expression(self.run.outline.facts(seen.code), seen.statement)
-                name, line = f"value@{self._line(seen.line)}", seen.line
+                role = replace(self._role(seen), line=seen.line)
+            name = f"{seen.name or 'value'}@{self._line(role.line)}"
             scope = "earlier" if seen.name else "final"
             found.append(
                 self._entry(
-                    name,
-                    seen.value,
-                    role,
-                    kind="held",
-                    key=seen.name,
-                    scope=scope,
-                    line=line,
-                    order=(line, 0),
+                    name, seen.value, role, "held", key=seen.name, scope=scope, order=(role.line, 0)
                 )
             )
         return found
 
     @cached_property
     def written(self) -> list[Entry]:
-        return [
-            self._entry(
-                x.name,
-                files.content(x.name, x.value),
-                Role(),
-                kind="written",
-                key=x.name,
-                line=self._writes(x.name),
-                order=(LAST,),
-            )
-            for x in self.observed
-            if x.kind == "written"
-        ]
-
-    def _writes(self, file: str) -> int:
-        sites = self.run.outline.sites
-        return next(
-            (
-                x.line
-                for x in sites
-                if any(y and file.endswith(y) for y in x.facts.texts if "." in y)
-            ),
-            0,
-        )
-
-    @cached_property
-    def shown(self) -> list[Entry]:
-        names: Counter[int] = Counter()
         found = []
-        for times, seen, keys in self._series():
-            line = self._line(seen.line)
-            names[line] += seen.kind == "shown"
-            name = f"{PRINTED}{line}" + f".{names[line]}" * (names[line] > 1)
-            found.append(
-                entry := self._shown(
-                    name if seen.kind == "shown" else f"text@{line}", times, seen, keys
-                )
+        for seen in (x for x in self.observed if x.kind == "written"):
+            naming = (
+                x for x in self.run.outline.sites for y in x.facts.texts if y.endswith(seen.name)
             )
-            self.first[entry] = seen
+            role = Role(line=next((site.line for site in naming), seen.line))
+            content = files.content(seen.name, seen.value)
+            found.append(
+                self._entry(seen.name, content, role, "written", key=seen.name, order=(LAST,))
+            )
         return found
 
     @cached_property
-    def printings(self) -> Counter[tuple[int, int]]:
-        """How many expressions each statement shows at each line."""
-        return Counter((x.statement, x.line) for x in self.first.values() if x.kind == "shown")
+    def shown(self) -> list[Entry]:
+        counts: Counter[int] = Counter()
+        for series in self._series():
+            line = self._line(series.first.line)
+            if series.first.kind == "fixed":
+                name = f"text@{line}"
+            else:
+                counts[line] += 1
+                name = f"{PRINTED}{line}" + f".{counts[line]}" * (counts[line] > 1)
+            self.first[self._shown(name, series)] = series.first
+        return [*self.first]
 
-    def _line(self, line: int) -> int:
-        return self.run.source.origin(line).at if self.run.source.origins else line
-
-    def _series(self) -> Iterator[tuple[list[Time], Observation, list[str] | None]]:
-        """The times of each expression in one statement, with the labels shown just before it."""
-        groups: dict[object, tuple[list[Time], Observation]] = {}
-        heading, before = "", None
-        for order, seen in enumerate(x for x in self.observed if x.kind in ("shown", "fixed")):
-            key: object = (seen.statement, seen.line, seen.code, seen.label)
-            if seen.kind == "fixed":
-                heading = seen.value.data[0] if seen.value.data[0] == tidy(seen.text) else ""
-                key = (seen.statement, "chosen") if self.is_chosen(seen) else key
-            time = Time(
-                (order,),
-                seen.label or (heading if seen.kind == "shown" else ""),
-                _trimmed(seen.value),
-                seen.text,
-            )
-            groups.setdefault(key, ([], seen))[0].append(time)
-            heading = heading if seen.kind == "fixed" else ""
-        for times, seen in groups.values():
-            keys = _keys(times) if seen.kind == "shown" else None
-            if (
-                before
-                and before[1]
-                and (before[0].statement, before[0].line) == (seen.statement, seen.line)
-            ):
-                keys = before[1] if len(before[1]) == len(times) else keys
-            yield times, seen, keys
-            before = (seen, keys)
+    @cached_property
+    def shown_names(self) -> set[str]:
+        return {entry.key for entry in self.shown}
 
     def unsaid(self, text: str) -> Entry:
         """Stands for a text that the script holds, and did not show."""
-        sites = self.run.outline.sites
-        line = next((x.line for x in sites if text in map(tidy, x.facts.texts)), 0)
-        return self._entry(f"text@{self._line(line)}", strings(), Role(), kind="fixed", line=line)
+        line = next((x.line for x in self.run.outline.sites if text in map(tidy, x.facts.texts)), 0)
+        return self._entry(f"text@{self._line(line)}", strings(), Role(line=line), "fixed")
 
-    def is_chosen(self, fixed: Observation) -> bool:
-        return not self.run.outline.chosen.isdisjoint(self.run.outline.facts(fixed.code).texts)
+    def _entry(self, name: str, value: RValue, role: Role, kind: Any, **more: Any) -> Entry:
+        value = self._fits.with_precision(value, role)
+        value = with_digits(value, role.digits) if role.digits else value
+        return Entry(
+            name, value, kind, self.in_r, role.line, role=role, fields=self.flow.field, **more
+        )
 
-    def _shown(
-        self, name: str, times: list[Time], seen: Observation, keys: list[str] | None
-    ) -> Entry:
+    @cached_property
+    def _fits(self) -> Fits:
+        held = [
+            *self.run.exact.items(),
+            *((x.name, x.value) for x in self.observed if x.kind == "held"),
+        ]
+        views: dict[str, list[RValue]] = {}
+        for name, value in held:
+            if (
+                value.kind == "list"
+                and (view := proxies.view_of(value, shown=False))
+                and view.fields()
+            ):
+                views.setdefault(name.rpartition(").")[2], []).append(view)
+        return Fits(views, self.run.outline.sites)
+
+    def _line(self, line: int) -> int:
+        """As the user's file counts it."""
+        return self.run.source.origin(line).at if self.run.source.origins else line
+
+    def _role(self, seen: Observation) -> Role:
         facts = self.run.outline.facts(seen.code)
-        role = self.flow.expression(facts, seen.statement) if seen.code else Role()
-        key = min(facts.reads) if len(facts.reads) == 1 and facts.calls <= _PRESENTERS else ""
+        return self.flow.expression(facts, seen.statement) if seen.code else Role()
+
+    def _is_chosen(self, fixed: Observation) -> bool:
+        outline = self.run.outline
+        return bool(outline.chosen) and not outline.chosen.isdisjoint(
+            outline.facts(fixed.code).texts
+        )
+
+    def _series(self) -> Iterator[_Series]:
+        groups: dict[object, _Series] = {}
+        heading = ""  # Text that stands alone labels the value after it.
+        for order, seen in enumerate(x for x in self.observed if x.kind in ("shown", "fixed")):
+            key: object = (seen.statement, seen.line, seen.code, seen.label)
+            label, heading = seen.label or heading, ""
+            if seen.kind == "fixed":
+                label, heading = (
+                    "",
+                    tidy(seen.text) if seen.value.data[0] == tidy(seen.text) else "",
+                )
+                key = seen.statement if self._is_chosen(seen) else key
+            series = groups.get(key) or groups.setdefault(key, _Series(seen, []))
+            series.times.append(Time((order,), label, _trimmed(seen.value), seen.text))
+        keys: dict[object, list[str] | None] = {}
+        for series in groups.values():
+            printing = (series.first.statement, series.first.line, len(series.times))
+            if series.first.kind == "shown" and not keys.get(printing):
+                keys[printing] = _keys(series.times)
+            yield series._replace(keys=keys.get(printing) if series.first.kind == "shown" else None)
+
+    def _shown(self, name: str, series: _Series) -> Entry:
+        seen, times, keys = series
+        role, key, alias = self._role(seen), "", ""
         if seen.kind == "fixed":
-            role, key = Role(Origin.COMPUTED if self.is_chosen(seen) else Origin.TYPED), ""
-        elif key:
+            role = Role(Origin.COMPUTED if self._is_chosen(seen) else Origin.TYPED)
+        elif len(role.reads) == 1 and role.calls <= _PRESENTERS:
+            (key,) = role.reads
             own = self.flow.role(self.flow.variables.local(key, seen.line), seen.statement)
             role = replace(role, index=own.index, built=own.built, temporary=own.temporary)
-        alias = ""
-        if key in self.run.exact and not facts.calls - {"(", "print"} and len(times) == 1:
             is_final = self.flow.version(key) == self.flow.version(key, seen.statement)
-            name, alias = (key, name) if is_final else (name, "")
+            if (
+                key in self.run.exact
+                and is_final
+                and not role.calls - {"(", "print"}
+                and not times[1:]
+            ):
+                name, alias = key, name
         if role.digits:
-            times = [x._replace(value=_with_digits(x.value, role.digits)) for x in times]
+            times = [x._replace(value=with_digits(x.value, role.digits)) for x in times]
         value = times[0].value
         if len(times) > 1:
             value = layout.stacked(RValue("list", objects(x.value for x in times)))
-            named = keys and value.shape == (len(keys),)
-            value = value.with_attributes({"names": strings(*keys)}) if keys and named else value
-        first = times[0]
+            if keys and value.shape == (len(keys),):
+                value = value.with_attributes({"names": strings(*keys)})
+        more = {"key": key, "alias": alias, "order": times[0].order, "label": times[0].label}
         return self._entry(
-            name,
-            value,
-            role,
-            kind=seen.kind,
-            key=key,
-            alias=alias,
-            line=seen.line,
-            order=first.order,
-            label=first.label,
-            times=tuple(times),
+            name, value, replace(role, line=seen.line), seen.kind, times=tuple(times), **more
         )
 
 
@@ -223,18 +214,3 @@ def _trimmed(value: RValue) -> RValue:
     if value.kind != "character" or len(value) != 1 or value.data[0] is None:
         return value
     return replace(value, data=objects([value.data[0].strip()]))
-
-
-@np.errstate(all="ignore")
-def _with_digits(value: RValue, digits: frozenset[int]) -> RValue:
-    """Mark the numbers that the code has rounded. A table may hold others beside them."""
-    if value.kind == "list":
-        return replace(value, data=objects(_with_digits(x, digits) for x in value.data))
-    if value.kind not in ("double", "integer") or value.leeway or "class" in value.attributes:
-        return value
-    for places in sorted(digits, reverse=True):
-        if np.allclose(
-            np.round(value.data, places), value.data, rtol=1e-14, atol=0, equal_nan=True
-        ):
-            return replace(value, leeway=Leeway(decimals=places))
-    return value

@@ -34,6 +34,7 @@ class Role:
     temporary: bool = False  # Each pass of a loop sets it afresh.
     timed: bool = False  # It comes from the clock.
     sorted: bool = False
+    grouped: bool = False  # It has a row for each group.
     end: bool = True  # No other variable is made from it.
     outer: str = ""
     calls: frozenset[str] = frozenset()
@@ -74,6 +75,7 @@ class Entry:
     alias: str = ""
     # Where it is one number of a vector, or one of the times of an expression: which, from 0.
     place: int = -1
+    axis: Literal["", "row", "column"] = ""  # Where it is a line of a matrix.
     # The roles of the script's fields, by name.
     fields: Any = None
 
@@ -84,6 +86,11 @@ class Entry:
     @property
     def is_element(self) -> bool:
         return self.place >= 0
+
+    @property
+    def is_record(self) -> bool:
+        """A list or an object, whose parts need not be of one kind."""
+        return self.value.kind == "list" and len(self.value.shape) == 1 and len(self.times) < 2
 
     def lineage(self) -> Iterator["Entry"]:
         entry: Entry | None = self
@@ -204,6 +211,7 @@ class Entry:
             "times": (),
             "alias": "",
             "place": -1,
+            "axis": "",
         }
         return replace(self, name=self.name + suffix, value=value, parent=self, **own | changes)
 
@@ -227,7 +235,11 @@ class Entry:
         form = ("[{}, ]", "[, {}]") if self.in_r else ("[{}, :]", "[:, {}]")
         return [
             self._part(
-                form[axis].format(at + self.in_r), x, at, label=str(names[at]) if names else ""
+                form[axis].format(at + self.in_r),
+                x,
+                at,
+                axis="column" if axis else "row",
+                label=str(names[at]) if names else "",
             )
             for at, x in enumerate(lines)
         ]

@@ -1,4 +1,4 @@
-"""Which value is made from which. A variable has a new version after each statement that sets it."""
+"""Which value is made from which. Each statement that sets a variable gives it a new version."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rparity.ledger.entry import Origin, Role
-from rparity.ledger.variables import ALLOCATIONS, Variables
+from rparity.ledger.variables import Variables
+from rparity.ledger.vocabulary import GROUPERS, HANDS_ON, KEEP_ROWS, ORIGINS, PLOTS, SORTERS
 from rparity.runners.outline import FIELD, Facts, Outline, Site
 from rparity.runners.run import Plan
 
@@ -15,39 +16,9 @@ Version = tuple[str, int]
 LAST = 2**31
 
 
-def _words(text: str) -> set[str]:
-    return set(text.split())
-
-
-_READERS = _words(
-    "read.csv read.csv2 read.table read.delim read_csv read_csv2 read_table read_tsv read_delim "
-    "fread read_excel read.xlsx read.dta read_dta readRDS readLines scan fromJSON file.choose "
-    "loadtxt genfromtxt data dataWoo load_dataset file.path getwd list.files Sys.glob commandArgs "
-    "Sys.getenv tempfile tempdir file url"
-)
-_ORIGINS = {
-    Origin.TYPED: ALLOCATIONS - {"rep"}
-    | _words(
-        "c ( : $ [[ data.frame tibble array DataFrame Series values to_numpy copy names colnames"
-    ),
-    Origin.MADE: _words(
-        "seq seq_len seq_along rep matrix cbind rbind range arange linspace strrep"
-    ),
-    Origin.PICKED: _words(
-        "[ factor as.factor as.matrix data.matrix as.data.frame as_tibble as.numeric as.integer "
-        "as.character as.Date unname head tail select iloc loc astype asarray tolist"
-    ),
-}
-_ORIGIN_OF = {call: origin for origin, calls in _ORIGINS.items() for call in calls}
-_ORIGIN_OF |= dict.fromkeys(_READERS, Origin.INPUT)
-# What a plot gives back matters only if the script goes on to show it.
-_PLOTS = _words("hist barplot boxplot par legend options")
-_SORTERS = _words("sort order arrange rev slice_max slice_min top_n")
-_KEEPS_ORDER = _words("[ ( head tail round signif print names * / - as.data.frame prop.table c")
-
-
 class Flow:
-    def __init__(self, outline: Outline, ran: set[int]) -> None:
+    def __init__(self, outline: Outline, language: str, ran: set[int]) -> None:
+        self.origins = {x: y for x, y in ORIGINS[language].items() if x not in outline.functions}
         self.outline = outline
         self.variables = Variables(outline)
         self.statements: dict[int, list[Site]] = defaultdict(list)
@@ -56,6 +27,7 @@ class Flow:
                 self.statements[site.statement].append(site)
         self.history: dict[str, list[int]] = defaultdict(list)
         self.needs: dict[Version, set[Version]] = {}
+        self._fresh: dict[int, set[str]] = defaultdict(set)  # Set in a statement before it is read.
         self._roles: dict[Version, Role] = {}
         for number in sorted(self.statements):
             self._follow(number)
@@ -75,7 +47,10 @@ class Flow:
             for name in site.reads | site.guards
             if not site.function or f"{site.function}().{name}" not in self.variables.writes
         }
-        return {self.version(name, at) for name in names for at in (statement - 1, statement)}
+        inherited = names - self._fresh[statement]
+        return {self.version(x, statement) for x in names} | {
+            self.version(x, statement - 1) for x in inherited
+        }
 
     def behind(self, versions: Iterable[Version], known: set[Version]) -> set[Version]:
         """Add these to `known`, with all that they were made from."""
@@ -87,6 +62,11 @@ class Flow:
 
     def _follow(self, number: int) -> None:
         own = self.statements[number]
+        read = set[str]()
+        for site in own:
+            read |= site.reads
+            if site.kind in ("assign", "loop") and not (site.scope or site.name in read):
+                self._fresh[number] |= {site.name} if site.loops or not site.condition else set()
         writes = defaultdict(list)
         for site in self.outline.reach(own):
             if site.name and not site.scope:
@@ -96,7 +76,9 @@ class Flow:
         for name, sites in writes.items():
             feeding = sites + own if any(x.function for x in sites) else sites
             needs = self.needs[name, number] = self.inputs(feeding, number)
-            if any(x.kind != "assign" or x.guards for x in sites):
+            if name not in self._fresh[number] and any(
+                x.kind != "assign" or x.guards for x in sites
+            ):
                 needs.add(self.version(name, number - 1))
             self._roles[name, number] = self._written(sites, needs, number)
 
@@ -120,24 +102,31 @@ class Flow:
         """The role of an expression's value, at top level or in a function."""
         known = {x: self._roles.get(self.version(x, statement)) for x in facts.reads}
         read = [role for role in known.values() if role]
-        origins = [_ORIGIN_OF.get(call, Origin.COMPUTED) for call in facts.calls]
-        origins += [x.origin if x else self._unset(name) for name, x in known.items()]
-        origin = max(origins, default=Origin.TYPED)
-        if facts.outer in _READERS | _PLOTS and facts.outer not in self.outline.functions:
-            origin = Origin.INPUT if facts.outer in _READERS else Origin.MADE
-        inner = self.outline.functions.get(facts.outer, ())
-        keeps_order = facts.calls <= _KEEPS_ORDER and any(x.sorted for x in read)
+        calls = facts.calls.union(*(x.calls for x in self.outline.functions.get(facts.outer, ())))
+        rows = read if facts.calls <= KEEP_ROWS else []
         return Role(
-            origin=origin,
+            origin=self._origin(
+                facts, [x.origin if x else self._unset(y) for y, x in known.items()]
+            ),
             timed=self.variables.is_timed(facts, name),
-            sorted=keeps_order
-            or not _SORTERS.isdisjoint(facts.calls.union(*(x.calls for x in inner))),
+            sorted=not SORTERS.isdisjoint(calls) or any(x.sorted for x in rows),
+            grouped=not GROUPERS.isdisjoint(calls) or any(x.grouped for x in rows),
             outer=facts.outer,
             calls=facts.calls,
             reads=facts.reads,
-            draws=frozenset().union(*(x.draws for x in read)),
+            draws=self.outline.draws(calls).union(*(x.draws for x in read)),
             digits=self._digits(facts, known, {facts.outer}),
         )
+
+    def _origin(self, facts: Facts, read: list[Origin]) -> Origin:
+        if self.origins.get(facts.outer) == Origin.INPUT:
+            return Origin.INPUT
+        if facts.outer in PLOTS and facts.outer not in self.outline.functions:
+            return Origin.MADE
+        called = {call: self.origins.get(call, Origin.COMPUTED) for call in facts.calls}
+        origin = max([*called.values(), *read], default=Origin.TYPED)
+        rebuilt = any(x not in HANDS_ON and y != Origin.INPUT for x, y in called.items())
+        return Origin.PICKED if origin == Origin.INPUT and rebuilt else origin
 
     def _unset(self, name: str) -> Origin:
         """A name that no top-level statement sets is a function's own, or else a built-in table."""
@@ -187,6 +176,6 @@ class Flow:
 
 
 @lru_cache(256)
-def flow_of(outline: Outline, plan: Plan, unfinished: tuple[int, ...]) -> Flow:
+def flow_of(outline: Outline, language: str, plan: Plan, unfinished: tuple[int, ...]) -> Flow:
     ran = {at for at, runs in enumerate(plan.runs) if runs or plan.sets[at]}
-    return Flow(outline, ran.difference(unfinished))
+    return Flow(outline, language, ran.difference(unfinished))

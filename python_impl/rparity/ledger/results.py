@@ -4,19 +4,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from rparity.diff import cells
 from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry, Origin
 from rparity.ledger.flow import Version
+from rparity.ledger.vocabulary import GLANCES, LOOKS, WRITERS
+from rparity.runners.observations import Observation
 from rparity.runners.outline import Site
 from rparity.values.model import TOO_DEEP, TOO_LONG
-
-# These describe a value, or tend to the machine. What they print is no result.
-_LOOKS = {"str", "glimpse", "class", "typeof", "mode", "View", "sessionInfo", "ls", "getwd"}
-_LOOKS |= {"library", "require", "data", "file.remove", "file.create", "file.copy", "file.rename"}
-_LOOKS |= {"gc", "dev.off", "packageVersion", "requireNamespace", "clusterEvalQ", "help", "?"}
-# These are a look where what they are given is an input.
-_GLANCES = {"head", "tail", "dim", "names", "colnames", "print", "("}
-_WRITERS = ("write", "save", "fwrite", "cat", "sink", "dput", "dump")
 
 
 class Book(NamedTuple):
@@ -52,12 +47,14 @@ def _is_result(entries: Entries, shown: Entry) -> bool:
     seen, role, flow = entries.first[shown], shown.role, entries.flow
     if not seen.code:
         return _is_printer(entries, flow.statements[seen.statement])
-    if role.outer in _LOOKS or role.calls & {"library", "require"} or _is_empty(shown):
+    if role.outer in LOOKS or role.calls & {"library", "require"} or _is_empty(shown):
         return False
-    if role.outer in _GLANCES:
-        inner = entries.run.outline.facts(seen.code)._replace(calls=role.calls - _GLANCES)
+    if role.outer in GLANCES:
+        inner = entries.run.outline.facts(seen.code)._replace(
+            calls=role.calls - GLANCES - {"print"}, outer=""
+        )
         return flow.expression(inner, seen.statement).origin == Origin.COMPUTED
-    if shown.key and _is_handed_in(entries, shown):
+    if shown.key and len(seen.value) == 1 and _is_handed_in(entries, shown):
         return False
     chosen = seen.kind == "shown" and seen.line in flow.variables.conditional
     return chosen or role.origin not in (Origin.TYPED, Origin.INPUT)
@@ -67,15 +64,20 @@ def _is_handed_in(entries: Entries, shown: Entry) -> bool:
     """A label or a count that a loop or a caller supplies, beside the values that it goes with."""
     flow, seen = entries.flow, entries.first[shown]
     writes = flow.variables.writes.get(flow.variables.local(shown.key, seen.line), [])
-    if not writes or entries.printings[seen.statement, seen.line] < 2:
+    if not writes or not seen.text.strip() or seen.text.strip() == _written_out(seen):
         return False
-    if shown.value.kind == "character" and writes[-1].kind in ("parameter", "loop"):
-        texts = {x.value.data[0] for x in shown.times if len(x.value)}
-        return texts <= {
-            x.strip() for x in entries.run.outline.literals - entries.run.outline.chosen
-        }
-    counts = writes[-1].kind == "loop" and writes[-1].facts.outer in (":", "seq_len", "seq_along")
-    return counts and seen.line not in flow.variables.conditional
+    final, outline = writes[-1], entries.run.outline
+    if final.kind == "loop" and final.facts.outer in (":", "seq_len", "seq_along"):
+        return seen.line not in flow.variables.conditional
+    recursive = any(final.function in x.calls for x in outline.functions.get(final.function, ()))
+    if final.kind not in ("parameter", "loop") or recursive or shown.value.kind != "character":
+        return False
+    labels = {x.strip() for x in outline.literals - outline.chosen}
+    return labels.issuperset(shown.value.data) and seen.text.lstrip().startswith(_written_out(seen))
+
+
+def _written_out(seen: Observation) -> str:
+    return cells.text(seen.value, 0) if seen.value.is_number else str(seen.value.data[0]).strip()
 
 
 def _is_empty(shown: Entry) -> bool:
@@ -87,8 +89,8 @@ def _is_empty(shown: Entry) -> bool:
 def _is_printer(entries: Entries, statement: list[Site]) -> bool:
     """Whether a library's output was asked for, unlike a banner or the progress of a fit."""
     calls = (x for x in entries.run.outline.reach(statement) if x.kind in ("use", "return"))
-    return any(x.facts.outer and x.facts.outer not in _LOOKS for x in calls) and not all(
-        x.facts.outer in _LOOKS or x.calls & _LOOKS for x in statement
+    return any(x.facts.outer and x.facts.outer not in LOOKS for x in calls) and not all(
+        x.facts.outer in LOOKS or x.calls & LOOKS for x in statement
     )
 
 
@@ -101,7 +103,7 @@ def _is_predictor(entries: Entries, shown: Entry) -> bool:
 
 def _writes(entries: Entries, site: Site) -> bool:
     sites = entries.run.outline.reach([site])
-    return any(call.startswith(_WRITERS) for inner in sites for call in inner.calls)
+    return any(call.startswith(WRITERS) for inner in sites for call in inner.calls)
 
 
 def _made_from(entries: Entries, shown: Entry) -> Iterator[Version]:

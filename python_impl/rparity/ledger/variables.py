@@ -4,13 +4,11 @@ from collections import defaultdict
 from functools import cached_property
 from typing import Literal
 
+from rparity.ledger.vocabulary import ALLOCATIONS, CLOCKS
 from rparity.runners.outline import ANONYMOUS, FIELD, Facts, Outline, Site
 
-ALLOCATIONS = {"integer", "numeric", "double", "logical", "character", "vector", "rep", "list"}
-ALLOCATIONS |= {"zeros", "ones", "empty", "float", "int"}
 _MAPPERS = {"sapply", "vapply", "lapply", "replicate"}
 _MEASURES = {"length", "nrow", "ncol", "NROW", "NCOL", "dim", "len", "shape", "sum"}
-_CLOCKS = {"Sys.time", "proc.time", "system.time", "microbenchmark", "tic", "toc", "object.size"}
 
 
 class Variables:
@@ -127,17 +125,17 @@ class Variables:
     @cached_property
     def _timed(self) -> set[str]:
         """The names that hold nothing but what the clock said."""
-        found = [x.name for x in self.outline.sites if x.name and x.facts.outer in _CLOCKS]
+        found = [x.name for x in self.outline.sites if x.name and x.facts.outer in CLOCKS]
         for name in found:
             found += {x.name for x in self.readers[name] if x.name} - {*found}
         writes = (x for x in self.outline.sites if x.name in found and x.reads)
         return {*found} - {
-            x.name for x in writes if x.reads.isdisjoint(found) and x.calls.isdisjoint(_CLOCKS)
+            x.name for x in writes if x.reads.isdisjoint(found) and x.calls.isdisjoint(CLOCKS)
         }
 
     def is_timed(self, facts: Facts, name: str = "") -> bool:
         return name in self._timed or not (
-            facts.calls.isdisjoint(_CLOCKS) and facts.reads.isdisjoint(self._timed)
+            facts.calls.isdisjoint(CLOCKS) and facts.reads.isdisjoint(self._timed)
         )
 
     def sources(self, names: set[str]) -> set[str]:

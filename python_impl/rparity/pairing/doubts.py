@@ -1,238 +1,108 @@
-"""Equal values can still be the wrong ones: swapped, or outranked by what the port shows."""
+"""An equal value is no match while the port shows, or ends in, a rival that matches nothing."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, pairwise
 
 from rparity.ledger.entry import Entry, Origin
 from rparity.pairing import likeness
-from rparity.pairing.likeness import affinity, plain
-from rparity.pairing.pairs import Pairs
+from rparity.pairing.equals import ROUGH
+from rparity.pairing.likeness import affinity
+from rparity.pairing.others import is_in_r
+from rparity.pairing.pairs import Pairs, Slot, slot_of
 from rparity.verdict import Pair
 
-_SHORT = 4
-_RARE = 4
-
-
-def check_order(pairs: Pairs) -> None:
-    groups = defaultdict(list)
-    for r, pair in pairs.made.items():
-        if (
-            r not in pairs.told
-            and r not in pairs.repeats
-            and pair.verdict != "differs"
-            and pairs.is_result(r)
-            and r.kind != "written"
-        ):
-            groups[likeness.sort_of(r)].append(pair)
-    for group in groups.values():
-        for first, second in _mislabelled(group):
-            _swap(pairs, first, second)
-        runs = defaultdict(list)
-        for pair in sorted(group, key=lambda x: x.result.order):
-            if pairs.made[pair.result] is pair:
-                runs[pair.result.is_shown, pair.partner.is_shown].append(pair)
-        for (r_shows, port_shows), run in runs.items():
-            for first, second in _out_of_order(_unnamed(run)):
-                if r_shows and port_shows:
-                    _swap(pairs, first, second)
-                    break
-                pairs.doubt(first.result, [first.partner, second.partner])
-                pairs.doubt(second.result, [second.partner, first.partner])
-
-
-def _swap(pairs: Pairs, first: Pair, second: Pair) -> None:
-    pairs.add(first.result, second.partner)
-    pairs.add(second.result, first.partner)
-
-
-def _mislabelled(group: list[Pair]) -> Iterator[tuple[Pair, Pair]]:
-    """Two pairs in each of which the port's label is the other's."""
-    by_word = defaultdict(list)
-    for pair in group:
-        for word in likeness.words(pair.partner):
-            by_word[word].append(pair)
-    for first in group:
-        own = affinity(first.result, first.partner)
-        rare = (by_word[x] for x in likeness.words(first.result) if len(by_word[x]) <= _RARE)
-        for second in (x for found in rare for x in found):
-            crossed = affinity(second.result, first.partner) > affinity(
-                second.result, second.partner
-            )
-            if crossed and affinity(first.result, second.partner) > own:
-                yield first, second
-
-
-def _unnamed(run: list[Pair]) -> list[Pair]:
-    """Without the pairs that a name of their own vouches for, wherever they stand."""
-    names = [
-        {plain(x.partner.label), plain(x.partner.key)}
-        & {plain(x.result.label), plain(x.result.key)} - {""}
-        for x in run
-    ]
-    counts = Counter(name for own in names for name in own)
-    return [
-        pair
-        for pair, own in zip(run, names, strict=True)
-        if pair.result.role.sorted
-        and pair.result.is_element
-        or not (any(counts[x] == 1 for x in own) or _is_keyed(pair.partner))
-    ]
-
-
-def _is_keyed(port: Entry) -> bool:
-    """A field, a column, or an element with a name of its own."""
-    return any(
-        x.parent and len(x.parent.times) < 2 and (x.key or x.label) and x.parent.phrase is not x
-        for x in port.lineage()
-    )
-
-
-def _out_of_order(run: list[Pair]) -> Iterator[tuple[Pair, Pair]]:
-    if all(x.partner.order <= y.partner.order for x, y in pairwise(run)):
-        return
-    for first, second in combinations(run, 2):
-        if first.partner.order > second.partner.order:
-            straight = affinity(first.result, first.partner) + affinity(
-                second.result, second.partner
-            )
-            crossed = affinity(first.result, second.partner) + affinity(
-                second.result, first.partner
-            )
-            if straight <= crossed or (
-                first.result.role.sorted and first.result.parent is second.result.parent is not None
-            ):
-                yield first, second
+_FEW = 4
+_MOST_RIVALS = 200
 
 
 def check_rivals(pairs: Pairs) -> None:
-    _check_leftovers(pairs)
-    loose = [x for entry in pairs.port.shown for x in _unmatched(pairs, entry)]
-    ends = [
-        x
-        for x in pairs.held.top
-        if x.scope == "final"
-        and pairs.is_free(x)
-        and x.role.origin == Origin.COMPUTED
-        and not x.role.temporary
-    ]
-    anchors = sorted(x.order for x in pairs.used if x.is_shown and x.kind != "fixed")
-    for r, pair in [*pairs.made.items()] if loose or ends else ():
-        if r in pairs.told or pair.verdict == "differs" or not pairs.is_result(r):
-            continue
-        port = pair.partner
-        if (
-            port.is_shown
-            and r not in pairs.repeats
-            and not (port.is_element and len(port.root.times) < 2 and not r.is_element)
-        ):
-            rivals = [] if likeness.is_telling(r) else _beside(pair, loose, anchors)
+    loose = [x for entry in pairs.port.shown for x in _unmatched(pairs, entry)][:_MOST_RIVALS]
+    ends = [x for x in pairs.held.top if _is_loose_end(pairs, x)][:_MOST_RIVALS]
+    anchors = pairs.anchors()
+    for pair in pairs.agreeing() if loose or ends else ():
+        slot = slot_of(pair.result, anchors)
+        if _is_shown_as_such(pairs, pair):
+            rivals = [x for x in loose if _stands_as_well(pair, x, slot)]
         else:
-            rivals = [x for x in loose if _outranks(pairs, pair, x)] or [
-                x for x in ends if _replaces(pairs, pair, x)
-            ]
+            rivals = [x for x in loose if _outranks(pairs, pair, x, slot)]
+            rivals += [x for x in ends if _replaces(pairs, pair, x)]
         if rivals:
-            pairs.doubt(r, [*rivals, port])
-
-
-def _check_leftovers(pairs: Pairs) -> None:
-    """A vector that was met element by element is not met by a longer one."""
-    for r, pair in [*pairs.made.items()]:
-        ours, theirs = r.parent, pair.partner.parent
-        if (
-            not (r.is_element and pair.partner.is_element and ours and theirs)
-            or theirs.family
-            or r not in pairs.made
-        ):
-            continue
-        if len(theirs.parts) > len(ours.parts) and not all(map(pairs.is_used, theirs.parts)):
-            for part in ours.parts:
-                pairs.made.pop(part, None)
-            pairs.wanted = [x for x in pairs.wanted if x.parent is not ours]
-            pairs.add(ours, theirs)
+            pairs.doubt(pair.result, rivals)
 
 
 def _unmatched(pairs: Pairs, port: Entry) -> Iterator[Entry]:
-    """What the port shows and nothing of R's accounts for. A model shows more than was asked."""
-    if (
-        pairs.is_used(port)
-        or port.role.origin == Origin.INPUT
-        and len(port.value) > 1
-        or port.role.outer in ("head", "tail")
-        and port in pairs.begun
-    ):
-        return
-    if port.kind == "fixed" and port.role.origin != Origin.COMPUTED:
+    """What the port shows and nothing of R's accounts for, but for labels and looks at inputs."""
+    is_label = port.kind == "fixed" and port.role.origin != Origin.COMPUTED
+    is_look = port.role.origin == Origin.INPUT and len(port.value) > 1
+    if pairs.is_used(port) or is_label or is_look:
         return
     if port not in pairs.begun:
         yield port
-    if port.is_model or port in pairs.begun or len(port.value) <= _SHORT:
+    elif port.role.outer in ("head", "tail") or (port.phrase and port.phrase in pairs.used):
+        return
+    if port.is_model or port in pairs.begun or len(port.value) <= _FEW:
         for part in port.parts:
             yield from _unmatched(pairs, part)
 
 
-def _beside(pair: Pair, loose: list[Entry], anchors: list[tuple[int, ...]]) -> list[Entry]:
-    """For a value as common as 3: another that stands in its place just as well."""
+def _is_loose_end(pairs: Pairs, port: Entry) -> bool:
+    role = port.role
+    is_end = port.scope == "final" and role.end and role.origin == Origin.COMPUTED
+    return is_end and not role.temporary and pairs.is_free(port)
+
+
+def _is_shown_as_such(pairs: Pairs, pair: Pair) -> bool:
+    """Not as a cell of something else, and not for the sake of another result."""
     r, port = pair.result, pair.partner
-    if affinity(r, port) or r.kind == "fixed":
-        return []
-    at = bisect_left(anchors, port.order)
-    low, high = (
-        anchors[at - 1] if at else (),
-        anchors[at + 1] if at + 1 < len(anchors) else (2**62,),
-    )
-    return [
-        x
-        for x in loose
-        if low < x.order < high and not x.parent and _is_alike(r, x) and not x.label
-    ]
+    is_cell = port.is_element and len(port.root.times) < 2 and not r.is_element
+    return port.is_shown and not is_cell and r not in pairs.repeats
 
 
-def _is_alike(r: Entry, port: Entry) -> bool:
-    return likeness.sort_of(r) == likeness.sort_of(port) and likeness.is_whole(
-        r
-    ) == likeness.is_whole(port)
-
-
-def _outranks(pairs: Pairs, pair: Pair, rival: Entry) -> bool:
-    """Whether the port shows something else where R's value was found only among what it holds."""
+def _stands_as_well(pair: Pair, rival: Entry, slot: Slot) -> bool:
+    """It has the better label or, for a value as common as 3, just as good a place."""
     r, port = pair.result, pair.partner
-    if rival.family or r.family and port.family:
-        if rival.family or not likeness.fits(r, rival):
-            return likeness.fits(r, rival) and bool(r.family) and not rival.root in pairs.begun
-        return not any(pairs.agree(x, rival) for x in pairs.in_r.like(rival, 0, 0, False))
+    if rival.parent or r.kind == "fixed" or affinity(r, port) or not likeness.is_alike(r, rival):
+        return False
+    is_common = not likeness.is_telling(r) or pair.match.gap > ROUGH
+    return is_common and (bool(affinity(r, rival)) or (slot.holds(rival) and not rival.label))
+
+
+def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
+    """What the port shows outranks what it holds."""
+    r, port = pair.result, pair.partner
+    if rival.family:  # A model shows more than was asked, so only another model's field counts.
+        return bool(r.family) and likeness.fits(r, rival) and rival.root not in pairs.begun
+    if r.family and port.family:
+        return likeness.fits(r, rival) and not is_in_r(pairs, rival)
     if not r.is_shown:
-        return not _is_named(pair) and _is_version_of(r, rival) and not port.role.end
-    is_made_of_it = len(r.value) > 1 and port.root.key in rival.role.reads and not rival.parent
-    return is_made_of_it or likeness.fits(r, rival)
+        return not (likeness.is_namesake(r, port) or port.role.end) and _is_version_of(r, rival)
+    is_made_of_it = len(r.value) > 1 and port.root.key in rival.role.reads
+    is_in_its_place = (
+        slot.holds(rival) and not rival.label and rival.kind == "shown" and not port.is_shown
+    )
+    return likeness.fits(r, rival) or (not rival.parent and (is_made_of_it or is_in_its_place))
 
 
 def _replaces(pairs: Pairs, pair: Pair, end: Entry) -> bool:
-    """Whether the port goes on from the value that was found, and ends in another like it."""
+    """Whether the port ends in another value like it, of which the equal is only a step."""
     r, port = pair.result, pair.partner
-    if (
-        port.is_shown
-        or port.family
-        or (port.scope == "final" and (port.root.role.end or _is_named(pair)))
-    ):
+    is_named = likeness.is_namesake(r, port) and port.scope == "final"
+    if port.is_shown or port.family or is_named or pairs.agree(r, end):
         return False
-    if end.role.draws != r.role.draws or pairs.agree(r, end) or not end.role.end:
+    if end.role.draws != r.role.draws and end.role.draws != port.role.draws:
         return False
     if port.scope == "earlier" and end.key == port.root.key:
         return likeness.fits(r, end)
-    made_of_it = port.scope == "local" or port.root.key in pairs.sources(end)
-    return made_of_it and _is_version_of(r, end)
-
-
-def _is_named(pair: Pair) -> bool:
-    return bool(pair.result.key) and plain(pair.result.key) == plain(pair.partner.key)
+    if r.role.built and end.role.built == r.role.built != port.role.built and port.role.end:
+        return likeness.is_alike(r, end)
+    return port.root.key in pairs.sources(end) and _is_version_of(r, end)
 
 
 def _is_version_of(r: Entry, port: Entry) -> bool:
-    alike = likeness.fits(r, port) and likeness.is_whole(r) == likeness.is_whole(port)
-    return alike and (
-        likeness.is_near(r, port)
-        or bool(affinity(r, port))
-        or (len(r.value) > 7 and r.role.index and port.role.end)
-    )
+    if not likeness.fits(r, port) or likeness.is_whole(r) != likeness.is_whole(port):
+        return False
+    return bool(affinity(r, port)) or likeness.is_near(r, port) or _holds_positions(r, port)
+
+
+def _holds_positions(r: Entry, port: Entry) -> bool:
+    ours, theirs = ({*likeness.numbers(x).tolist()} for x in (r, port))
+    return r.role.index and len(ours) > 2 and {x - 1 for x in ours} == theirs

@@ -61,7 +61,7 @@ class Offers:
 
     @np.errstate(all="ignore")
     def like(
-        self, wanted: Entry, relative: float, absolute: float, counted: bool
+        self, wanted: Entry, relative: float, absolute: float, *, counted: bool
     ) -> Iterator[Entry]:
         """The entries that might equal this one. `counted` says that they may be 1 less."""
         value = wanted.value

@@ -1,15 +1,31 @@
 """The pairs that have been proposed so far, and what is still free on each side."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from rparity.diff import Uncomparable
 from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry
 from rparity.ledger.results import Book
 from rparity.pairing.offers import Offers, column_numbers, cut_like
-from rparity.pairing.selection import Selection
+from rparity.pairing.selection import Selection, counts_from_zero
 from rparity.verdict import Pair
+
+Order = tuple[int, ...]
+_END = (2**62,)
+
+
+class Slot(NamedTuple):
+    """A stretch of the port's output."""
+
+    after: Order
+    before: Order
+
+    def holds(self, port: Entry) -> bool:
+        return port.is_shown and self.after < port.order < self.before
 
 
 class Pairs:
@@ -20,14 +36,13 @@ class Pairs:
         self.wanted = [*book.results, *(x for x in book.others if x.kind == "shown")]
         self.made: dict[Entry, Pair] = {}
         self.told: set[Entry] = set()
-        self.doubted: dict[Entry, list[Entry]] = {}
-        self.repeats: set[Entry] = set()  # Results whose partner another has too.
-        self.in_one_language = port.in_r
+        self.repeats: set[Entry] = set()  # Those whose partner another has too.
+        self.doubted: dict[Entry, list[Entry]] = {}  # With their rivals, and last their equal.
         self.used: set[Entry] = set()
         self.begun: set[Entry] = set()  # The port's entries of which some part is used.
         self.shown = Offers(port.shown)
-        callers = (x for x in (*port.variables, *port.passing) if x.scope != "one call")
-        self.held = Offers([*port.written, *column_numbers(book.results, port.variables), *callers])
+        held = (x for x in (*port.variables, *port.passing) if x.scope != "one call")
+        self.held = Offers([*port.written, *column_numbers(book.results, port.variables), *held])
         self._tried: dict[tuple[Entry, Entry], Pair | None] = {}
         self._sources: dict[Entry, set[str]] = {}
 
@@ -36,14 +51,9 @@ class Pairs:
         return Offers([*self.r.shown, *self.r.variables, *self.r.passing])
 
     def is_result(self, entry: Entry) -> bool:
-        required = (
-            entry.parent.view.texts("required") or ()
-            if entry.family and entry.parent and entry.parent.view
-            else None
-        )
-        if required is not None and entry.key not in required:
+        if entry in self.results or entry.parent is None:
             return entry in self.results
-        return entry in self.results or bool(entry.parent and self.is_result(entry.parent))
+        return (not entry.family or entry in entry.parent.forms[0]) and self.is_result(entry.parent)
 
     def tried(self, r: Entry, port: Entry) -> Pair | None:
         """These two under the rules that suit them best, unless they cannot be compared."""
@@ -51,7 +61,12 @@ class Pairs:
             guessed = not r.key or r.key != port.key
             found = [Pair(r, cut_like(r, port), x, guessed) for x in self.selection.rules(r, port)]
             try:
-                self._tried[r, port] = min(found, key=_how_far)
+                best = min(
+                    found, key=lambda x: x.match.difference.count if x.match.difference else -1
+                )
+                if best.verdict != "differs" and _names_other_elements(r, port):
+                    best = replace(best, rules=replace(best.rules, offset=1))
+                self._tried[r, port] = best
             except Uncomparable:
                 self._tried[r, port] = None
         return self._tried[r, port]
@@ -62,26 +77,19 @@ class Pairs:
 
     def equals(self, r: Entry, among: Offers) -> Iterator[Entry]:
         rules = self.selection.rules(r, r)[0]
-        counted = r.role.index or bool(rules.offset)
-        return (
-            x for x in among.like(r, rules.relative, rules.absolute, counted) if self.agree(r, x)
+        like = among.like(
+            r, rules.relative, rules.absolute, counted=r.role.index or rules.offset > 0
         )
+        return (x for x in like if self.agree(r, x))
 
     def add(self, r: Entry, port: Entry) -> None:
         if pair := self.tried(r, port):
             self.made[r] = pair
             self.use(port)
 
-    def doubt(self, r: Entry, candidates: list[Entry]) -> None:
-        self.made.pop(r, None)
-        self.doubted[r] = candidates
-
-    def sources(self, port: Entry) -> set[str]:
-        """The names of the port's variables from which this entry was made."""
-        root = port.root
-        if root not in self._sources:
-            self._sources[root] = self.port.flow.variables.sources({root.key, *root.role.reads})
-        return self._sources[root]
+    def doubt(self, r: Entry, rivals: list[Entry]) -> None:
+        if pair := self.made.pop(r, None):
+            self.doubted[r] = [*rivals, pair.partner]
 
     def use(self, port: Entry) -> None:
         self.used.add(port)
@@ -96,26 +104,40 @@ class Pairs:
     def open(self) -> list[Entry]:
         return [x for x in self.wanted if x not in self.made]
 
+    def agreeing(self) -> list[Pair]:
+        """The pairs of results that we proposed ourselves, and that agree."""
+        own = (pair for r, pair in self.made.items() if r not in self.told and self.is_result(r))
+        return [pair for pair in own if pair.verdict != "differs"]
+
     def split(self, parts: dict[Entry, list[Entry]]) -> None:
         self.wanted = [x for whole in self.wanted for x in parts.get(whole, [whole])]
 
-    def counted(self) -> list[Pair]:
-        """Agreement on what is no result is no evidence, though a difference there counts."""
-        order = {entry: place for place, entry in enumerate(self.book.results)}
-        pairs = [
-            x
-            for x in self.made.values()
-            if x.result.root in order
-            or self.is_result(x.result)
-            or x.verdict == "differs"
-            or x.result in self.told
-            or (x.result.role.built and not x.result.role.temporary)
-        ]
+    def sources(self, port: Entry) -> set[str]:
+        """The names of the port's variables from which this entry was made."""
+        root = port.root
+        if root not in self._sources:
+            self._sources[root] = self.port.flow.variables.sources({root.key, *root.role.reads})
+        return self._sources[root]
+
+    def anchors(self) -> list[tuple[Order, Order]]:
+        """Where each side shows the values that both show."""
+        shown = (x for x in self.made.values() if x.result.is_shown and x.partner.is_shown)
         return sorted(
-            pairs, key=lambda pair: (order.get(pair.result.root, len(order)), pair.result.order)
+            (x.result.order, x.partner.order) for x in shown if x.result not in self.repeats
         )
 
 
-def _how_far(pair: Pair) -> int:
-    difference = pair.first_difference
-    return difference.count if difference else -1
+def slot_of(r: Entry, anchors: list[tuple[Order, Order]]) -> Slot:
+    """Between the partners of the values that R shows before and after this one."""
+    if not r.is_shown:
+        return Slot((), ())
+    at = bisect_left(anchors, (r.order, ()))
+    following = next((port for order, port in anchors[at : at + 2] if order > r.order), _END)
+    preceding = anchors[at - 1][1] if at else ()
+    return Slot(preceding, following if following > preceding else _END)
+
+
+def _names_other_elements(r: Entry, port: Entry) -> bool:
+    """R's `which.max` and Python's `argmax` give one number only for different elements."""
+    finds = r.role.outer.startswith("which") and "-" not in r.role.calls
+    return finds and counts_from_zero(port) and r.value.is_number

@@ -93,6 +93,7 @@ class Selection:
                 # Another R script may name what its loop built, or make a factor of it for a plot.
                 across=not port.in_r or bool(r.role.built) or "held" not in (r.kind, port.kind),
                 ordered=r.role.sorted,
+                grouped=r.role.grouped,
                 wider=bool(r.line) and "written" not in (r.kind, port.kind),
             )
             for offset in offsets

@@ -86,7 +86,8 @@ def fault(found: Fault, comparison: Comparison) -> str:
             f"Its results change from run to run, and R's do not ({r.place(found.r_line)})."
         )
     ours, theirs = (" and ".join(f"{x:,}" for x in sizes) for sizes in (found.r, found.port))
-    return f"{r.place(found.r_line)} splits the rows into {ours}, and {port.place(found.port_line)} into {theirs}."
+    here, there = r.place(found.r_line), port.place(found.port_line)
+    return f"{here} splits the rows into {ours}, and {there} into {theirs}."
 
 
 def reads(comparison: Comparison) -> list[str]:

@@ -155,7 +155,7 @@ def fuzz_adapted(result: FuzzResult) -> list[str]:
         for name, sizes in result.resized.items()
     ]
     resized += [f"only the first table, {result.varied}, was varied"] * bool(result.varied)
-    kept = f"the number of {' and '.join(result.kept)} was kept, since the port does not follow a change"
+    kept = f"the number of {' and '.join(result.kept)} was kept, as the port cannot follow"
     return resized + [kept] * bool(result.kept) + findings.adapted(result.own)
 
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from rparity.calls.model import HANDLE
 from rparity.values import RValue, from_python, to_python
 
+HANDLE = "rparity_handle"
 _originals: dict[int, RValue] = {}
 
 
