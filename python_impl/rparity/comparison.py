@@ -1,10 +1,11 @@
 """What a comparison found. These are facts, which report/ puts into words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from rparity.ledger.entry import Entry
+from rparity.pairing.selection import Selection
 from rparity.runners.chance import Fault
 from rparity.runners.options import Options
 from rparity.runners.run import Run
@@ -20,6 +21,19 @@ class Place(NamedTuple):
     condition: int = 0
     file: str = ""  # Empty for the script itself.
     path: str = ""  # The part of the variable that `value` is.
+    element: tuple[int, int] | None = None  # Which one it is of how many, from 1.
+    counted_from: int | None = None
+    unchanged: bool = False  # The iteration left it as it was.
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A likely cause. report/hints.py words each kind from its `facts`."""
+
+    kind: str
+    facts: tuple[Any, ...] = ()
+    name: str = ""  # The variable that it is about.
+    lines: tuple[int, ...] = ()  # Of the port.
 
 
 class Draw(NamedTuple):
@@ -40,6 +54,7 @@ class Explanation:
     # What each side assigned where the results part, if their temporaries have other names.
     state: tuple[list[Place], list[Place]] | None = None
     state_iteration: int | None = None
+    part: Literal["value", "training data", "fit"] = "value"
 
     @property
     def variable(self) -> str:
@@ -63,6 +78,13 @@ class LeftOut(NamedTuple):
     name: str
 
 
+def is_noise(pair: Pair) -> bool:
+    """Whether it differs only because no noise was allowed."""
+    if pair.rules.noise:
+        return False
+    return replace(pair, rules=replace(pair.rules, noise=True)).verdict != "differs"
+
+
 @dataclass(frozen=True, repr=False)
 class Comparison:
     """The result of `compare` and `check`. It is true only if the verdict is same or close."""
@@ -76,6 +98,7 @@ class Comparison:
     quirks: Mapping[str, list[str]] = field(default_factory=dict)  # Of the user's tables.
     hints: tuple[str, ...] = ()
     explanation: Explanation | None = None
+    selection: Selection | None = None  # What the user told `check` about the results.
 
     @property
     def verdict(self) -> Verdict:
@@ -95,7 +118,9 @@ class Comparison:
 
     @property
     def differing(self) -> Pair | None:
-        return next((x for x in self.variables if x.verdict == "differs"), None)
+        """The first that does. Under `exact=`, mere noise comes after all else."""
+        found = [x for x in self.variables if x.verdict == "differs"]
+        return next((x for x in found if not is_noise(x)), found[0] if found else None)
 
     @property
     def seed(self) -> int | None:

@@ -98,7 +98,8 @@ def finish(sides: Sides, reference: Run, port: Run | ScriptError, selection: Sel
     if isinstance(port, ScriptError):
         raise port
     comparison = compare_runs(reference, port, selection, faults(reference, port))
-    return Outcome(replace(comparison, options=tuple(side.options for side in sides)), sides)
+    options = tuple(side.options for side in sides)
+    return Outcome(replace(comparison, options=options, selection=selection), sides)
 
 
 def _fresh_start(outcome: Outcome) -> int | None:

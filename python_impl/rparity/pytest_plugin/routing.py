@@ -156,7 +156,7 @@ class Router:
         mode = self.mode
         if mode == "replay" and options.watch:
             raise RecordingError("Tracing needs live R. Run the test with --rparity=live.")
-        if mode == "live" or options.watch:
+        if mode == "live" or options.watch or options.keep:
             return script.run_live(options)
         stack = self.scopes.stack()
         scope = self.scopes.current(stack)

@@ -24,6 +24,15 @@ class Watch(NamedTuple):
     modes: list[int]
     first: int
     budget: int
+    since: int = 0  # Earlier statements are not watched.
+
+
+class Edit(NamedTuple):
+    """An argument, such as `ddof=1`, to give each call of these functions in these lines."""
+
+    lines: tuple[int, ...]
+    functions: tuple[str, ...]
+    argument: str
 
 
 # A site's mode. VALUE on a loop makes its passes the iterations.
@@ -59,6 +68,9 @@ class Options:
     # What R did with random numbers. Until that is known, a port stops where it needs to know.
     follows: Chance | None = None
     watch: Watch | None = None
+    # Statements, each with a variable whose value is observed before the statement changes it.
+    keep: tuple[tuple[int, str], ...] = ()
+    edit: Edit | None = None
     # The data is made up, so even a write to an absolute path must not be real.
     rehearsal: bool = False
     # Files and folders in which the script's writes are real.

@@ -132,7 +132,13 @@ def plan_run(source: Source, outline: Outline, options: Options) -> Plan:
     start, stop = options.lines
     lines = (start and source.span(start)[0], stop and source.span(stop)[-1])
     skip = tuple((line, source.span(line)) for line in options.skip)
-    return _plan(source.name, outline, tuple(options.set), lines, skip)
+    plan = _plan(source.name, outline, tuple(options.set), lines, skip)
+    if not options.keep:
+        return plan
+    replaces = [*plan.replaces]
+    for statement, name in options.keep:
+        replaces[statement] += (name,)
+    return plan._replace(replaces=tuple(replaces))
 
 
 def _holds(statement: Statement, span: range) -> bool:

@@ -1,9 +1,10 @@
-"""Changes to a script's syntax tree: keep its functions' variables, resize it, or trace it."""
+"""Changes to a script's syntax tree: keep its functions' variables, edit, resize or trace it."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from rparity.runners.options import Edit
 from rparity.runners.python import syntax
 from rparity.runners.python.outline import Reader, variable_of
 from rparity.runners.python.syntax import Function, hook, last_name, names_in
@@ -46,37 +47,24 @@ class Tracing(ast.NodeTransformer):
         return [enter, _finally([node], hook("leave_loop", site))]
 
 
+def give_argument(tree: ast.Module, edit: Edit) -> None:
+    name, _, value = edit.argument.partition("=")
+    for statement in ast.walk(tree):
+        if not isinstance(statement, ast.stmt) or hasattr(statement, "body"):
+            continue
+        if any(statement.lineno <= line <= (statement.end_lineno or 0) for line in edit.lines):
+            for call in ast.walk(statement):
+                if isinstance(call, ast.Call) and last_name(call) in edit.functions:
+                    given = ast.keyword(name, ast.parse(value, mode="eval").body)
+                    call.keywords = [*(x for x in call.keywords if x.arg != name), given]
+
+
 def resize(tree: ast.Module, sizes: Mapping[int, int]) -> set[int]:
     """Replace literals that count something, not those in `log(n, 10)` or `round(x, 10)`."""
     counting = _SIZE_CALLS | syntax.defined_names(tree)
-    found: list[tuple[ast.expr | None, int]] = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and last_name(node) in counting:
-            found += [(argument, 0) for argument in syntax.arguments(node)]
-            match last_name(node), node.args:
-                case "range" | "arange", [ast.Constant(1), end]:
-                    found.append((end, 1))
-                case "randint", [ast.Constant(0), end]:
-                    found.append((end, -1))
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
-            sides = (node.left, node.right)
-            found += [(x, 0) for x in sides if any(isinstance(y, ast.List) for y in sides)]
-        elif isinstance(node, ast.Slice):
-            found.append((node.upper, 0))
-        elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Lt | ast.LtE):
-            found.append((node.comparators[0], 0))
+    found = [size for node in ast.walk(tree) for size in _sizes(node, counting)]
     counted = {last_name(x) for size, _ in found if size for x in ast.walk(size)} - {""}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Assign | ast.AnnAssign):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            if {last_name(target), *names_in(target, ast.Store)} & counted:
-                found.append((node.value, 0))
-        elif isinstance(node, ast.arguments):
-            defaults = [*zip(node.args[::-1], node.defaults[::-1], strict=False)]
-            defaults_by_keyword = zip(node.kwonlyargs, node.kw_defaults, strict=True)
-            found += [
-                (x, 0) for name, x in (*defaults, *defaults_by_keyword) if name.arg in counted
-            ]
+    found += [(size, 0) for node in ast.walk(tree) for size in _settings(node, counted)]
     changes = {}
     for size, offset in found:
         for literal in getattr(size, "elts", [size]) if not isinstance(size, ast.List) else []:
@@ -86,3 +74,33 @@ def resize(tree: ast.Module, sizes: Mapping[int, int]) -> set[int]:
     for literal, (_, new) in changes.items():
         literal.value = new
     return {old for old, _ in changes.values()}
+
+
+def _sizes(node: ast.AST, counting: set[str]) -> Iterator[tuple[ast.expr | None, int]]:
+    """The expressions in it that count something, each with how far it is from the count."""
+    if isinstance(node, ast.Call) and last_name(node) in counting:
+        yield from ((argument, 0) for argument in syntax.arguments(node))
+        match last_name(node), node.args:
+            case "range" | "arange", [ast.Constant(1), end]:
+                yield end, 1
+            case "randint", [ast.Constant(0), end]:
+                yield end, -1
+    elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        sides = (node.left, node.right)
+        yield from ((x, 0) for x in sides if any(isinstance(y, ast.List) for y in sides))
+    elif isinstance(node, ast.Slice):
+        yield node.upper, 0
+    elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Lt | ast.LtE):
+        yield node.comparators[0], 0
+
+
+def _settings(node: ast.AST, counted: set[str]) -> Iterator[ast.expr | None]:
+    """The values that it gives to these names."""
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        if {last_name(target), *names_in(target, ast.Store)} & counted:
+            yield node.value
+    elif isinstance(node, ast.arguments):
+        defaults = zip(node.args[::-1], node.defaults[::-1], strict=False)
+        by_keyword = zip(node.kwonlyargs, node.kw_defaults, strict=True)
+        yield from (x for name, x in (*defaults, *by_keyword) if name.arg in counted)

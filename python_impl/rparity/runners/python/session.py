@@ -10,6 +10,7 @@ import os
 import sys
 import traceback
 from collections import defaultdict
+from copy import deepcopy
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
@@ -67,7 +68,7 @@ class Session(Showing):
             seed = int(self.options.seed)
             stream = Stream(self, seed, self.options.sample_kind, self.options.follows)
             self.routing = Routing(stream, seed)
-        self.tracer = self.options.watch and Tracer(self.options.watch, self.convert, self.halt)
+        self.tracer = self.options.watch and Tracer(self.options.watch, self)
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Bystander, ()
@@ -141,6 +142,8 @@ class Session(Showing):
         libraries.load(imported)
         libraries.patch(self.reading, self.adapt, self.routing)
         self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
+        if main and self.options.edit:
+            rewrite.give_argument(tree, self.options.edit)
         reader = Reader(tree, len(self.sites))
         for node in filter(reader.drawing.is_plot, ast.walk(tree) if main and self.routing else ()):
             self.plot_lines.update(range(node.lineno, node.end_lineno + 1))  # type: ignore[attr-defined]
@@ -173,7 +176,8 @@ class Session(Showing):
                     self.tracer.forget_draws()
             for name in plan.replaces[self.statement]:
                 if variables.is_data(name, namespace.get(name, self.run)):
-                    self.replaced.append((name, self.statement, namespace[name]))
+                    value = deepcopy(namespace[name]) if self.options.keep else namespace[name]
+                    self.replaced.append((name, self.statement, value))
             if runs:
                 exec(compiled[self.statement], namespace)
             if self.routing:

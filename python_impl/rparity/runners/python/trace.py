@@ -2,25 +2,23 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable
 from copy import deepcopy
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from rparity.runners import options
-from rparity.runners.options import IGNORE, LAST, STATE, VALUE, Watch
+from rparity.runners.options import IGNORE, LAST, SNAPSHOTS_PER_SITE, STATE, VALUE, Watch
+from rparity.runners.python.showing import Showing
 from rparity.runners.run import Trace
 from rparity.values import RValue
 
 
 class Tracer:
-    def __init__(
-        self, watch: Watch, convert: Callable[[object], RValue], stop: Callable[[str], NoReturn]
-    ) -> None:
-        self.watch = watch
+    def __init__(self, watch: Watch, session: Showing) -> None:
+        self.watch, self.session = watch, session
         self.modes = dict(enumerate(watch.modes))
-        self.convert, self.stop = convert, stop
+        self.convert, self.stop = session.convert, session.halt
         self.events = array("d")
         self.draws: list[list[float]] = []
         self.placed = 0
@@ -35,9 +33,14 @@ class Tracer:
     def result(self, *, whole: bool) -> Trace:
         return Trace(np.array(self.events), np.reshape(self.draws, (-1, 5)), self.snapshots, whole)
 
+    def mode(self, site: int) -> int:
+        return (
+            self.modes.get(site, IGNORE) if self.session.statement >= self.watch.since else IGNORE
+        )
+
     def enter_loop(self, site: int) -> None:
         self.open_loops.append(site)
-        if not self.main_depth and self.modes.get(site) == VALUE:
+        if not self.main_depth and self.mode(site) == VALUE:
             self.main_depth = len(self.open_loops)
 
     def leave_loop(self, site: int) -> None:
@@ -58,7 +61,7 @@ class Tracer:
         while self.placed < len(self.draws):
             self.draws[self.placed][4] = site
             self.placed += 1
-        mode = self.modes.get(site, IGNORE)
+        mode = self.mode(site)
         if mode != IGNORE and self.recording:
             is_vector = isinstance(variable, list | np.ndarray) and np.ndim(variable[:1]) > 0
             if mode == LAST and is_vector:
@@ -66,10 +69,7 @@ class Tracer:
             elif mode == STATE and is_vector and _size(variable) <= options.MAX_STATE:
                 value = variable
             self.record(site, value)
-        elif mode != IGNORE and self.taken[site] < options.SNAPSHOTS_PER_SITE:
-            # A side loop's work is unfinished, except where it changes a table column by column.
-            if self.main_depth or (self.open_loops and not hasattr(variable, "columns")):
-                return
+        elif mode != IGNORE and not self.open_loops and self.taken[site] < SNAPSHOTS_PER_SITE:
             self.taken[site] += 1
             if _size(variable) <= self.room:
                 self.room -= _size(variable)

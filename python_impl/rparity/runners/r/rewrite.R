@@ -45,7 +45,9 @@ read_script <- function(text, file, how) {
                 "opts_knit", how$kept, grep(drawing_prefixes, names_used, value = TRUE))
   triggers <- intersect(names_used, triggers)
   is_plain_code <- function(e) !is.call(e) || (!everywhere && !any(all.names(e) %in% triggers))
-  site <- function(line, name) match(paste(basename(file), line, name), how$sites)
+  known <- rev(which(!is.na(how$sites)))
+  ids <- list2env(structure(as.list(known), names = how$sites[known]), parent = emptyenv())
+  site <- function(line, name) get0(paste(basename(file), line, name), ids, ifnotfound = NA)
 
   walk <- function(e, at, last = FALSE) {
     if (is_plain_code(e)) return(e)

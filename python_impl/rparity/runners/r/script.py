@@ -199,6 +199,7 @@ def _watch(watch: tracing.Watch) -> RValue:
         {
             "modes": watch.modes,
             "first": watch.first,
+            "since": watch.since + 1,
             "budget": watch.budget,
             "families": tracing.FAMILIES,
             "max_event": tracing.MAX_EVENT,

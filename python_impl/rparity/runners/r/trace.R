@@ -2,6 +2,7 @@
 
 start_trace <- function(watch) {
   modes <- watch$modes
+  since <- watch$since
   events <- numeric(watch$budget + 2L * watch$max_event + 4L)
   used <- iteration <- drawn <- placed <- open_loops <- 0L
   recording <- FALSE
@@ -32,11 +33,11 @@ start_trace <- function(watch) {
       placed <<- drawn
     }
     mode <- modes[id]
-    if (is.na(mode) || mode == 0L) return(invisible(value))
+    if (is.na(mode) || mode == 0L || state$statement < since) return(invisible(value))
     if (recording) {
       record(id, switch(mode, value, if (length(variable) <= watch$max_state) variable else value,
                         value[length(value)]))
-    } else if ((!open_loops || (!main && is.data.frame(variable))) && taken[[id]] < watch$snapshots_per_site) {
+    } else if (!open_loops && taken[[id]] < watch$snapshots_per_site) {
       taken[[id]] <<- taken[[id]] + 1L
       size <- if (is.data.frame(variable)) prod(dim(variable)) else length(variable)
       if (size <= room) snapshots[[length(snapshots) + 1L]] <<- list(id - 1L, iteration, portable(variable))
@@ -47,7 +48,7 @@ start_trace <- function(watch) {
 
   main <- 0L
   loop <- function(id, code) {
-    starts <- !main && isTRUE(modes[id] == 1L)
+    starts <- !main && isTRUE(modes[id] == 1L) && state$statement >= since
     if (starts) main <<- id
     open_loops <<- open_loops + 1L
     on.exit({
