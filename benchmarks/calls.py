@@ -32,8 +32,10 @@ def small_call():
 
 
 def table_call():
-    for case, rows in (("table", 100), ("long table", 1_000_000)):
-        yield beside_rpy2(case, f"`r.dim(table)`, {rows:,} rows", "rpy2 with pandas2ri", 2)
+    for kind, columns in (("table", "mixed"), ("numbers", "float")):
+        for case, rows in ((kind, 100), (f"long {kind}", 1_000_000)):
+            path = f"`r.dim(table)`, {rows:,} x 5, {columns} columns"
+            yield beside_rpy2(case, path, "rpy2 with pandas2ri", 2)
 
 
 def package_call():

@@ -23,11 +23,18 @@ def table(rows):
     )
 
 
+def numbers(rows):
+    """The best case for pandas2ri, which is slow with text."""
+    return pd.DataFrame(np.random.default_rng(1).random((rows, 5)), columns=list("abcde"))
+
+
 # The function, its argument, and how many calls to time.
 CASES = {
     "vector": ("quantile", lambda: np.random.default_rng(1).random(100), 2000),
     "table": ("dim", lambda: table(100), 300),
     "long table": ("dim", lambda: table(1_000_000), 1),
+    "numbers": ("dim", lambda: numbers(100), 300),
+    "long numbers": ("dim", lambda: numbers(1_000_000), 3),
 }
 
 if __name__ == "__main__":
