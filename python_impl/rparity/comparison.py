@@ -96,7 +96,7 @@ class Comparison:
     faults: tuple[Fault, ...] = ()
     options: tuple[Options, ...] = ()  # Those with which `check` ran each script.
     quirks: Mapping[str, list[str]] = field(default_factory=dict)  # Of the user's tables.
-    hints: tuple[str, ...] = ()
+    hints: tuple[Hint, ...] = ()
     explanation: Explanation | None = None
     selection: Selection | None = None  # What the user told `check` about the results.
 

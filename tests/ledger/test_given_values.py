@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from rparity import RparityError, RScript, assert_same, compare
+from rparity.report.view import hints
 
 NAN = math.nan
 
@@ -67,7 +68,7 @@ VALUES = np.array([3.0, 1.0, 4.0, 1.5, 9.25, 2.6])
     ],
 )
 def test_hints(r, python, hint):
-    assert hint in compare(r, python).hints[0]
+    assert hint in hints(compare(r, python))[0]
 
 
 @pytest.mark.parametrize(
@@ -75,4 +76,4 @@ def test_hints(r, python, hint):
     [(5, 6), (VALUES, VALUES**2), ([1, 1, 1, 2], [1, 1, 1, 3]), (VALUES, VALUES[:-1] + 1)],
 )
 def test_no_hint_without_proof(r, python):
-    assert compare(r, python).hints == []
+    assert hints(compare(r, python)) == []

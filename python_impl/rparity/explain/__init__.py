@@ -1,7 +1,5 @@
 """Why two results differ: the faulty line, and hints. Nothing here changes a verdict."""
 
-from dataclasses import replace
-
 from rparity.checking.sides import Sides
 from rparity.comparison import Comparison
 
@@ -12,7 +10,6 @@ def explained(comparison: Comparison, sides: Sides | None) -> Comparison:
     if pair is None:
         return comparison
     from rparity.explain.causes import with_cause
-    from rparity.explain.hints import hints_for
+    from rparity.explain.hints import with_hints
 
-    comparison = replace(comparison, hints=tuple(hints_for(pair, comparison.runs[0])))
-    return with_cause(comparison, pair, sides) if sides else comparison
+    return with_cause(comparison, pair, sides) if sides else with_hints(comparison, pair)

@@ -1,218 +1,189 @@
-"""Why two results differ: the earliest assignment that does, with its line in each script."""
+"""Why two results differ: the earliest step that does, with its line in each script.
+
+The values of the first runs often say enough. The scripts run again only to recover values that
+they overwrote, or to trace the one loop or call in which they part.
+"""
 
 import math
-import re
-import time
-from collections.abc import Iterator
 from dataclasses import replace
-
-import numpy as np
+from typing import Any
 
 from rparity.checking.sides import Sides
-from rparity.comparison import Comparison, Explanation, LeftOut, Place
-from rparity.diff import cells
+from rparity.comparison import Comparison, Explanation, Hint, LeftOut, Place, is_noise
+from rparity.diff import Match, cells
+from rparity.errors import RparityError
 from rparity.explain import hints
-from rparity.explain.aliases import add_aliases
-from rparity.explain.draws import first_differing_draw
-from rparity.explain.lockstep import ROUNDING, Lockstep, Parting
-from rparity.explain.snapshots import Found, first_differing
-from rparity.explain.tracing import COUNTER, Event, Iteration, Traced
-from rparity.ledger.entry import Origin
+from rparity.explain.agreement import Agreement
+from rparity.explain.defaults import known_defaults
+from rparity.explain.draws import early_draws, first_differing_draw
+from rparity.explain.loops import in_the_loop
+from rparity.explain.reruns import Reruns
+from rparity.explain.search import first_suspect
+from rparity.explain.steps import Chain, Step, behind
+from rparity.explain.tracing import Traced, Traces, place
 from rparity.pairing.likeness import plain
-from rparity.values import RValue
+from rparity.runners.options import FAMILIES, MAX_SNAPSHOT_ELEMENTS
 from rparity.verdict import Pair
-
-_NARROW = re.compile(r"float(32|16)|\b(?:np|numpy)\.(single|half)\b|['\"][<]?f([24])['\"]")
-_SHOWN_VALUES, _SHOWN_VARIABLES = 10, 6
 
 
 def with_cause(comparison: Comparison, pair: Pair, sides: Sides) -> Comparison:
-    def without(reason: str) -> Comparison:
-        return replace(comparison, left_out=(*comparison.left_out, LeftOut("untraced", reason)))
-
-    if comparison.runs[0].replayed:
-        return without("tracing needs live R")
-    # A paired variable goes by R's name on both sides.
-    keyed = [x for x in comparison.variables if x.result.key]
-    aliases = {x.partner.key: plain(x.result.key) for x in keyed if x.partner.key}
-    found = list(comparison.hints)
+    search = _Search(comparison, pair, Reruns(sides))
+    reason = "tracing needs live R" if comparison.runs[0].replayed else ""
     try:
-        r = Traced(sides[0], comparison.runs[0], pair.result, {})
-        python = Traced(sides[1], comparison.runs[1], pair.partner, aliases)
-        # What ends up the same caused nothing, whatever steps each side took.
-        r.settled = {plain(x.result.key) for x in keyed if not x.match.difference}
-        explanation = _explain(found, pair, r, python, pair.rules.relative)
+        if not reason:
+            search.run()
     except Exception as error:  # The verdict stands, with or without its cause.
-        return without(f"tracing failed: {error}")
-    hints = tuple(dict.fromkeys([*_narrow_types(r, python), *found]))
-    return replace(comparison, explanation=explanation, hints=hints)
+        reason = f"tracing failed: {error if isinstance(error, RparityError) else repr(error)}"
+    left_out = (*comparison.left_out, *[LeftOut("untraced", reason)] * bool(reason))
+    comparison = replace(comparison, explanation=search.explanation, left_out=left_out)
+    return hints.with_hints(comparison, pair, search.hints)
 
 
-def _explain(notes: list[str], pair: Pair, r: Traced, python: Traced, floor: float) -> Explanation:
-    looped = bool(r.main_loops and python.main_loops)
-    r.start(looped=looped)
-    python.start(looped=looped)
-    add_aliases(r, python)
-    found = None
-    match next(filter(None, _suspects(pair, r, python, floor)), None):
-        case Parting() as parting:
-            found = _from_parting(parting, r, python)
-            _add_state(found, parting, pair, r, python)
-        case tuple() as steps:
-            found = _from_snapshots(steps, r, python, notes)
-    draw = first_differing_draw(r, python)
-    early = [int((side.trace.draws[:, 3] == 0).sum()) for side in (r, python)]
-    if looped and draw and early[0] < early[1]:
-        notes.append(
-            f"The port makes {early[1]:,} draws before its loop, and R {early[0]:,}. If they "
-            "are another algorithm's, start after it with `port_lines=`, or give it its own file."
+class _Search:
+    def __init__(self, comparison: Comparison, pair: Pair, reruns: Reruns) -> None:
+        self.comparison, self.pair, self.reruns = comparison, pair, reruns
+        self.explanation: Explanation | None = None
+        self.hints: list[Hint] = []
+
+    def run(self) -> None:
+        self._look(*map(Chain, self.comparison.runs, (self.pair.result, self.pair.partner)))
+        self._recover()
+        suspects = self._suspects()
+        r, port, _ = self.suspect
+        if r.compound or port.compound or self._draws(port) or self._lost(port):
+            self._trace()
+        self.hints[:0] = hints.narrow_type(self.agreement.port, suspects[1])
+        if not is_noise(self.pair):
+            self._try_defaults(*suspects)
+
+    def _look(self, r: Chain, port: Chain) -> None:
+        self.agreement = Agreement(r, port, self.pair, self.comparison.variables)
+        self.suspect = first_suspect(self.agreement)
+        self.explanation, self.hints = self._described()
+
+    def _suspects(self) -> tuple[list[Step], list[Step]]:
+        r, port = self.agreement.r.last, self.agreement.port.last
+        return behind(r, self.agreement.is_suspect), behind(port, self.agreement.is_suspect)
+
+    def _lost(self, step: Step) -> list[Step]:
+        """The steps just before it whose values were overwritten."""
+        return behind(step, lambda x: x.value is None)[:-1]
+
+    def _draws(self, step: Step) -> bool:
+        run = self.comparison.runs[1]
+        drawn = run.outline.draws(step.site.calls) or self.suspect.r.site.calls & {*FAMILIES}
+        return bool(drawn) and run.chance.routed and not step.is_model
+
+    def _recover(self) -> None:
+        """Run again, keeping each value that a statement changes on the way to the result."""
+        r, port, part = self.suspect
+        if (r.compound and port.compound) or part == "fit":
+            return
+        if any(not x.site.scope for step in (r, port) for x in self._lost(step)):
+            chains = self.agreement.r, self.agreement.port
+            runs = self.reruns.both(*map(_to_keep, chains))
+            # The verdict knows the values of the first runs by their identity.
+            kept = (
+                replace(x.run, observations=y.observations)
+                for x, y in zip(chains, runs, strict=True)
+            )
+            self._look(*map(Chain, kept, (x.entry for x in chains)))
+
+    def _trace(self) -> None:
+        chains, (r, port, _) = (self.agreement.r, self.agreement.port), self.suspect
+        keyed = [x for x in self.comparison.variables if x.result.key and x.partner.key]
+        aliases = {x.partner.key: plain(x.result.key) for x in keyed}
+        sides = Traced(chains[0], r, {}), Traced(chains[1], port, aliases)
+        traces = Traces(*sides, self.reruns)
+
+        def look(*, before_loop: bool) -> None:
+            self._look(
+                *(
+                    Chain(x.run, x.entry, side.snapshots(before_loop=before_loop), side.since)
+                    for x, side in zip(chains, sides, strict=True)
+                )
+            )
+
+        look(before_loop=traces.looped)
+        if traces.looped and not self._precedes_loop(traces):
+            if found := in_the_loop(traces, self.pair):
+                self.explanation, self.hints = found, []
+            else:
+                traces.to_the_end()
+                look(before_loop=False)
+        self._add_draw(traces)
+
+    def _precedes_loop(self, traces: Traces) -> bool:
+        r, port, _ = self.suspect
+        early = {x for x, _ in traces.python.snapshots(before_loop=True)}
+        same = plain(r.site.name) == plain(port.site.name)
+        return same and any((x.line, x.name) == (port.site.line, port.site.name) for x in early)
+
+    def _add_draw(self, traces: Traces) -> None:
+        draw, found = first_differing_draw(traces.r, traces.python), self.explanation
+        if draw and found:
+            self.hints += early_draws(traces)
+            if (draw.iteration or 0, draw.r.line) <= (found.iteration or 0, found.r.line):
+                found = self.explanation = Explanation(draw.iteration, draw.r, draw.python)
+            found.draw = draw
+
+    def _try_defaults(self, r: list[Step], port: list[Step]) -> None:
+        """A rerun that mends the result shows where the fault is, better than any search."""
+        found = known_defaults(r, port, self.comparison, self.pair, self.reruns)
+        self.hints += found
+        lines = found[0].lines if found and found[0].kind == "default" else ()
+        if self.explanation and lines and self.explanation.python.line not in lines:
+            step = next(x for x in port if any(y.line == lines[0] for y in x.code))
+            site = next(x for x in step.code if x.line == lines[0])
+            here = place(site._replace(name=site.name or step.site.name), "")
+            self.explanation = Explanation(
+                None, self.explanation.r, here, part=self.explanation.part
+            )
+
+    def _described(self) -> tuple[Explanation, list[Hint]]:
+        r, port, part = self.suspect
+        chains = self.agreement.r, self.agreement.port
+        found = self.agreement.compared(r, port) if part != "training data" else None
+        whole = r.value is not None and r.value is self.pair.result.root.value
+        is_result = part == "value" and (
+            r is chains[0].last or whole or not (found and found.difference)
         )
-    if draw and (not found or _follows_from(found, draw.iteration, draw.r)):
-        return Explanation(draw.iteration, draw.r, draw.python, draw)
-    found = found or _from_results(pair, r, python)
-    found.draw = draw
-    return found
-
-
-def _suspects(
-    pair: Pair, r: Traced, python: Traced, floor: float
-) -> Iterator[Parting | Found | None]:
-    """Before the loop, in it, and after it. Differences of rounding alone come last."""
-    lockstep = Lockstep(r, python, across=r.run.language != python.run.language, floor=floor)
-    if r.main_loops:
-        yield first_differing(r, python, before_loop=True, floor=lockstep.floor)
-        difference = pair.match.difference
-        last = (
-            difference.position
-            if difference and pair.result.role.built == "collected"
-            else math.inf
-        )
-        # A loop may fill its result out of step with its iterations, so allow for some more.
-        yield lockstep.first_parting(2 * last + 100, time.monotonic() + r.side.options.timeout)
-    r.to_the_end()
-    python.to_the_end()
-    yield first_differing(r, python, before_loop=False, floor=lockstep.floor)
-    yield first_differing(r, python, before_loop=True, floor=floor)
-    yield lockstep.rounding
-    yield first_differing(r, python, before_loop=False, floor=floor)
-
-
-def _follows_from(found: Explanation, iteration: int | None, drawn: Place) -> bool:
-    return (iteration or 0, drawn.line) <= (found.iteration or 0, found.r.line)
-
-
-def _from_parting(parting: Parting, r: Traced, python: Traced) -> Explanation:
-    places: list[Place] = []
-    for side, event, value in zip((r, python), parting.events, parting.values, strict=True):
-        element = ""
-        if parting.element is not None and len(event.values) > 1:
-            element = f" (element {parting.element + 1} of {len(event.values)})"
-        counting = f" (counted from {int(side is r)})" * parting.offset
-        place = side.place(event.site, _number(value) + element + counting)
-        if event not in parting.state[len(places)].get(parting.key, ()):
-            place = place._replace(value=f"{place.value}, unchanged in this iteration")
-        places.append(place)
-    if not any(
-        parting.events[x].site.facts.copies or parting.key not in parting.state[x] for x in (0, 1)
-    ):
-        # The values came from arithmetic on both sides, so no condition is to blame.
-        places = [place._replace(condition=0) for place in places]
-    return Explanation(parting.iteration, places[0], places[1])
-
-
-def _add_state(found: Explanation, parting: Parting, pair: Pair, r: Traced, python: Traced) -> None:
-    """Unless a temporary of one name shows the cause, show all in the round where results part."""
-    if parting.key == COUNTER:
-        return
-    is_whole = all(float(value).is_integer() for value in parting.values)
-    difference = pair.match.difference
-    if is_whole and parting.state[0].keys() != parting.state[1].keys():
-        number, state = parting.iteration, parting.state
-    elif plain(found.r.name) != plain(found.python.name) and difference:
-        number = difference.position if pair.result.role.built == "collected" else parting.iteration
-        state = r.iteration(number), python.iteration(number)
-    else:
-        return
-    if all(state):
-        found.state, found.state_iteration = (_state(r, state[0]), _state(python, state[1])), number
-
-
-def _state(side: Traced, iteration: Iteration) -> list[Place]:
-    def place(events: list[Event]) -> Place:
-        vector = len(events[-1].values) > 1 or events[-1].site.facts.copies
-        values = events[-1].values if vector else [x for event in events for x in event.values]
-        shown = " ".join(f"{x:.6g}" for x in values[:_SHOWN_VALUES])
-        return side.place(events[-1].site, shown + " ..." * (len(values) > _SHOWN_VALUES))
-
-    kept = [x for key, x in iteration.items() if key == COUNTER or x[-1].site.kind != "loop"]
-    return [place(events) for events in kept[:_SHOWN_VARIABLES]]
-
-
-def _number(value: float) -> str:
-    return cells.text(RValue("double", np.array([value], float)), 0)
-
-
-def _from_snapshots(found: Found, r: Traced, python: Traced, notes: list[str]) -> Explanation:
-    left, right, match = found
-    difference = match.difference
-    assert difference is not None
-    values = [str(difference.r), str(difference.python)]
-    if difference.vectors and difference.what != "shape":
-        values = [cells.text(vector, difference.position - 1) for vector in difference.vectors]
-    if difference.vectors:
-        found_here = hints.patterns(*difference.vectors, match.offset, hints.sizes(r.run))
-        # The cause's pattern says more than that of what follows from it.
-        flags = [hint for hint in notes if "=[" in hint]
-        if found_here and found_here[0] not in notes:
-            notes[:] = [f"In {left.site.name}: {found_here[0]}", *flags]
-    if r.role(left.site).origin == Origin.INPUT and any(
-        x.startswith(("read", "fread")) for x in left.site.calls
-    ):
-        notes.insert(0, _parsed_differently(left.value, right.value, match.gap))
-    first, second = (
-        side.place(step.site, value)._replace(path=step.column + difference.path)
-        for side, step, value in zip((r, python), (left, right), values, strict=True)
-    )
-    return Explanation(None, first, second)
-
-
-def _parsed_differently(r: RValue, python: RValue, gap: float) -> str:
-    if r.shape != python.shape:
-        detail = f"as a {cells.summary(r)} and a {cells.summary(python)}. Check the header"
-    elif gap < ROUNDING:
-        detail = "in the last bit of some decimals. Declare a `tolerance=`"
-    else:
-        detail = "in some cells. Check each reader's options"
-    return f"The two scripts parse the CSV differently, {detail}."
-
-
-def _from_results(pair: Pair, r: Traced, python: Traced) -> Explanation:
-    """No earlier variable is shared, so the result's own assignment is the first that differs."""
-    difference = pair.match.difference
-    assert difference is not None
-    places = [
-        Place(entry.name, str(value), entry.line)
-        for entry, value in ((pair.result, difference.r), (pair.partner, difference.python))
-    ]
-    return Explanation(None, places[0], places[1])
-
-
-def _narrow_types(r: Traced, python: Traced) -> list[str]:
-    """A variable behind the result that really holds a narrow type, and the line that says so."""
-    marks: dict[str, str] = {}
-    values = [(name.rpartition(".")[2], value) for name, value in python.run.exact.items()]
-    values += [
-        (python.sites[x].name, value)
-        for x, _, value in python.trace.snapshots
-        if x < len(python.sites)
-    ]
-    for name, value in values:
-        for mark in {"float32", "float16"} & {*value.marks} if name in python.names else ():
-            marks[name] = mark
-    source = python.run.source
-    for site in python.sites:
-        if site.name in marks and not site.file and _NARROW.search(source.line(site.line)):
-            return [
-                f"{site.name} is {marks[site.name]} ({source.place(site.line)}). R uses doubles."
+        match = self.pair.match if is_result else found
+        places = [_placed(step, match, side) for side, step in enumerate((r, port))]
+        if is_result:
+            entries = (self.pair.result, self.pair.partner)
+            places = [
+                x._replace(name=entry.name) if entry.root.value is step.value else x
+                for x, entry, step in zip(places, entries, (r, port), strict=True)
             ]
-    return [f"{name} is {mark}. R uses doubles." for name, mark in marks.items()][:1]
+        more = [*hints.misread(chains[0], r, port)]
+        if found and not is_result:
+            more += hints.in_values(found, chains[0].run, r.site.name)
+        return Explanation(None, places[0], places[1], part=part), more
+
+
+def _to_keep(chain: Chain) -> dict[str, Any]:
+    """Each overwritten value behind the result, latest first, for as long as there is room."""
+    needed = set(behind(chain.last, lambda step: True))
+    keep, room = [], MAX_SNAPSHOT_ELEMENTS
+    for steps in chain.named.values():
+        size = math.prod(steps[-1].shape)
+        for step, later in zip(steps[-2::-1], steps[::-1], strict=False):
+            if step in needed and step.value is None and not step.site.scope and size <= room:
+                keep.append((later.statement, step.site.name))
+                room -= size
+    return {"keep": tuple(keep)}
+
+
+def _placed(step: Step, match: Match | None, side: int) -> Place:
+    site = step.site
+    returns = [x for x in step.code if x.kind == "return" and x.function in site.calls and x.calls]
+    if len(returns) == 1 and len(site.calls - {"print", "cat", "c"}) == 1:
+        site = returns[0]._replace(name=site.name)  # All the work is done there.
+    difference = match and match.difference
+    if not difference:
+        return place(site, "" if step.value is None or step.is_model else cells.summary(step.value))
+    value = str((difference.r, difference.python)[side])
+    if difference.vectors and difference.what != "shape":
+        value = cells.text(difference.vectors[side], difference.position - 1)
+    return place(site, value)._replace(path=difference.path)

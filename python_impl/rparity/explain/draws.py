@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rparity.comparison import Draw, Place
-from rparity.explain.tracing import Traced
+from rparity.comparison import Draw, Hint, Place
+from rparity.explain.tracing import Traced, Traces
 from rparity.runners.options import FAMILIES
 from rparity.values.model import Array
 
@@ -28,6 +28,11 @@ def first_differing_draw(r: Traced, python: Traced) -> Draw | None:
         return None
     at = int(places[0])
     return Draw(at + 1, int(left[at, 3]) or None, _place(r, left[at]), _place(python, right[at]))
+
+
+def early_draws(traces: Traces) -> list[Hint]:
+    r, python = (int((x.trace.draws[:, 3] == 0).sum()) for x in (traces.r, traces.python))
+    return [Hint("early draws", (r, python))] if traces.looped and r < python else []
 
 
 def _place(side: Traced, draw: Array) -> Place:

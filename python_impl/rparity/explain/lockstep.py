@@ -1,16 +1,14 @@
 """Walk two main loops together, and find the first assignment that differs for a reason."""
 
 import math
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from rparity.diff.noise import FLOOR, RELATIVE
 from rparity.explain.tracing import COUNTER, Event, Iteration, Traced
 from rparity.ledger.entry import Origin
 from rparity.runners.outline import Site
 
-# Another order of operations moves the last bits. That is the cause only if nothing else is.
-ROUNDING = 1e-13
 # An error that grows by less than this in one iteration is the earlier error, carried on.
 _GROWTH = 1000
 # A port may write a large number where R has Inf.
@@ -32,17 +30,19 @@ class Lockstep:
     def __init__(self, r: Traced, python: Traced, *, across: bool, floor: float) -> None:
         self.sides = (r, python)
         self.across = across
-        self.floor = max(floor, ROUNDING)
+        self.floor = max(floor, RELATIVE)
         self.rounding: Parting | None = None  # The first difference in the last bits.
         self.offsets: dict[str, int] = {}
         self.literals: tuple[set[float], set[float]] = (set(), set())
         self.carried = (_initial_state(r), _initial_state(python))
+        self.typed = (r.named(Origin.TYPED), python.named(Origin.TYPED))
         self.sited: dict[tuple[int, Site], tuple[bool, bool]] = {}
 
-    def first_parting(self, last: float, deadline: float) -> Parting | None:
+    def first_parting(
+        self, pairs: Iterable[tuple[Iteration, Iteration]], last: float
+    ) -> Parting | None:
         """Look no further than iteration `last`, by which the results have parted."""
         worst = 0.0
-        pairs = zip(self.sides[0].iterations(), self.sides[1].iterations(), strict=False)
         for number, state in enumerate(pairs, 1):
             found = sorted(self.partings(number, state), key=_order)
             small = [parting for parting in found if parting.gap <= self.floor]
@@ -50,13 +50,20 @@ class Lockstep:
             self.rounding = self.rounding or next(iter(small), None)
             if large:
                 grown = large[0].gap <= _GROWTH * worst
-                # With every quantity equal to the last bits, only those bits can have decided.
-                tipped = small and _is_choice(large[0]) and _order(small[0]) < _order(large[0])
+                earlier = (x for x in small if _order(x) < _order(large[0]))
+                tipped = _is_choice(large[0]) and any(map(self.is_tie, earlier))
                 return self.rounding if grown or tipped else large[0]
             worst = max([worst, *(parting.gap for parting in small)])
-            if number >= last or time.monotonic() > deadline:
+            if number >= last:
                 break
         return None
+
+    def is_tie(self, parting: Parting) -> bool:
+        """Only between near equals, or at a round number, can the last bits decide a choice."""
+        value = parting.values[0]
+        others = [x for event in parting.state[0].get(parting.key, ()) for x in event.values]
+        near = [x for x in [*others, round(value, 6)] if abs(x - value) <= self.floor * abs(value)]
+        return len(near) > 1
 
     def partings(self, number: int, state: tuple[Iteration, Iteration]) -> Iterator[Parting]:
         for key in state[0].keys() | state[1].keys():
@@ -76,7 +83,7 @@ class Lockstep:
         """Whether the site assigns a literal, and whether its variable is carried along."""
         if (place, site) not in self.sited:
             side = self.sides[place]
-            literal = site.kind == "assign" and site.reads <= side.named(Origin.TYPED)
+            literal = site.kind == "assign" and site.reads <= self.typed[place]
             literal &= site.calls <= {"-", "float", "inf", "max", "float_info", "zeros", "numeric"}
             self.sited[place, site] = (literal, side.role(site).built == "accumulated")
         return self.sited[place, site]
@@ -103,6 +110,8 @@ class Lockstep:
         for (r_event, r_at), (python_event, python_at) in zip(left, right, strict=True):
             a, b = r_event.values[r_at], python_event.values[python_at]
             gap = self.gap(a - self.offsets[key], b)
+            if gap > self.floor and abs(a - b) <= FLOOR * _largest(r_event.values):
+                gap = FLOOR  # Noise around zero.
             if gap:
                 in_vector = [
                     at
@@ -149,6 +158,10 @@ class Lockstep:
             if any(name in x.site.reads and x.site.calls & {"+", "-", "*", "/"} for x in events)
         }
         return not users or any(other.key in users and other.gap > self.floor for other in found)
+
+
+def _largest(values: list[float]) -> float:
+    return max((abs(x) for x in values if abs(x) < _SENTINEL), default=0.0)
 
 
 def _is_choice(parting: Parting) -> bool:

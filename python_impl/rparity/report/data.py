@@ -73,7 +73,7 @@ def _variable(variable: Pair) -> dict[str, Any]:
 
 def _explanation(explanation: Explanation) -> dict[str, Any]:
     found = {"iteration": explanation.iteration, "variable": explanation.variable}
-    found |= {"python_variable": explanation.python.name} | _places(
+    found |= {"python_variable": explanation.python.name, "part": explanation.part} | _places(
         explanation.r, explanation.python
     )
     if draw := explanation.draw:
@@ -91,7 +91,7 @@ def _places(r: Place, python: Place) -> dict[str, Any]:
         for side, place in (("r", r), ("python", python))
         for key, value in (
             ("line", place.line),
-            ("value", place.value),
+            ("value", view.value_at(place)),
             ("condition_line", place.condition or None),
             ("file", place.file or None),
         )

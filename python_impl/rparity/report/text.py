@@ -115,9 +115,7 @@ def _explanation(explanation: Explanation, comparison: Comparison) -> list[list[
 def _places(places: tuple[Place, Place], comparison: Comparison) -> list[str]:
     lines = []
     for label, place, run in zip(view.labels(comparison), places, comparison.runs, strict=True):
-        lines.append(
-            f"  {label:6}  {place.name}{place.path} = {place.value}  at {view.located(place, run)}"
-        )
+        lines.append(f"  {label:6}  {view.assigned(place)}  at {view.located(place, run)}")
         for number in filter(None, () if place.file else (place.condition, place.line)):
             lines.append(
                 f"  {run.source.origin(number).line:>10} | {run.source.line(number)}"[: _WIDTH + 20]

@@ -8,6 +8,7 @@ from rparity.comparison import Comparison, Draw, Explanation, Place
 from rparity.diff import Difference, cells
 from rparity.fuzzing.result import Failure, FuzzResult
 from rparity.report import findings
+from rparity.report.hints import worded
 from rparity.report.notes import NOTES
 from rparity.runners.run import Run
 from rparity.values.model import NA_REAL, RValue
@@ -119,12 +120,26 @@ def context(variable: Pair) -> Context | None:
 
 
 def hints(comparison: Comparison) -> list[str]:
-    return list(comparison.hints)
+    return [worded(hint, comparison.runs[1].source) for hint in comparison.hints]
 
 
 def cause(explanation: Explanation) -> str:
+    if explanation.part == "training data":
+        return "the models are given different data"
+    if explanation.part == "fit":
+        return f"{explanation.variable} is fitted in another way"
     when = f" in iteration {explanation.iteration:,}" if explanation.iteration else ""
     return f"{explanation.variable} first differs{when}"
+
+
+def value_at(place: Place) -> str:
+    element = " (element {} of {})".format(*place.element) if place.element else ""
+    counting = f" (counted from {place.counted_from})" * (place.counted_from is not None)
+    return place.value + element + counting + ", unchanged in this iteration" * place.unchanged
+
+
+def assigned(place: Place) -> str:
+    return f"{place.name}{place.path} = {value_at(place)}" if place.value else place.name
 
 
 def draw_heading(draw: Draw) -> str:

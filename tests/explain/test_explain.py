@@ -4,6 +4,7 @@ import pytest
 from ports import edited, line_of
 
 from rparity import check
+from rparity.report.view import hints
 
 DESCENT_R = """\
 points = read.csv("points.csv")
@@ -113,13 +114,13 @@ def test_the_faulty_line_is_named(run, r, python, old, new, variable, iteration)
 
 def test_n_against_n_minus_one_is_hinted(run):
     result = run(SCORES_R, edited(SCORES, "rlike.sd(points.y)", "points.y.std(ddof=0)"))
-    assert "sqrt(4/5)" in result.hints[0]
+    assert "sqrt(4/5)" in hints(result)[0]
 
 
 def test_a_csv_that_is_parsed_differently_is_hinted(run):
     result = run(SCORES_R, edited(SCORES, '.csv")', '.csv", nrows=4)'))
     assert result.explanation.variable == "points"
-    assert "parse the CSV differently" in result.hints[0]
+    assert "parse the CSV differently" in hints(result)[0]
 
 
 def test_rounding_that_grows_is_traced_to_its_start(run):
@@ -177,7 +178,7 @@ def test_a_draw_from_another_range(run):
 def test_tracing_runs_only_after_a_difference(run, tmp_path):
     log = tmp_path / "runs.log"
     counting = f"open({str(log)!r}, 'a').write('x')\n"
-    assert run(EPIDEMIC_R, counting + EPIDEMIC).explanation is None
+    assert run(EPIDEMIC_R, counting + EPIDEMIC, allow_write=tmp_path).explanation is None
     assert log.read_text() == "x"
 
 

@@ -15,6 +15,7 @@ from ports import (
 
 from rparity import check, fuzz
 from rparity.api import ParityError
+from rparity.report.view import hints
 
 STATE = "sums_of_rewards = [0] * d"
 COUNTS = "numbers_of_selections = [0] * d"
@@ -96,7 +97,7 @@ def test_float16_state(write, ads):
     assert result.explanation.iteration == 2
     assert (
         f"is float16 (port.py line {line_of(code, 'numbers_of_selections = np')})"
-        in result.hints[0]
+        in hints(result)[0]
     )
 
 
@@ -140,7 +141,8 @@ def test_fuzz_finds_what_scores_2178(write, ads, tmp_path, changes, faulty):
 def test_correct_ports_pass(write, ads, code):
     port = write("port.py", code)
     result = check(UCB_R, port, data=ads)
-    assert [variable.verdict for variable in result.variables] == ["same"] * 4
+    assert result.verdict == "same"
+    assert {"ads_selected", "total_reward"} <= {variable.r for variable in result.variables}
     assert sum(fuzz(UCB_R, port, data=ads, seed=2, examples=26).valid.values()) == 26
 
 
