@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from rparity import RparityError, RScript, assert_same, compare
-from rparity.report.view import hints
+from rparity import RparityError, RScript, assert_close, assert_same, compare
+from rparity.report.data import as_data
 
 NAN = math.nan
 
@@ -17,11 +17,66 @@ def in_r(write):
     return lambda code: RScript(write("value.R", f"x = identity({code})")).run()
 
 
-def test_a_near_miss_names_the_flag_that_accepts_it(in_r):
+def test_noise_is_allowed_beside_a_run_unless_it_must_be_exact(in_r):
     r = in_r("0.1 + 0.2")
-    with pytest.raises(AssertionError, match=r"(?s)1 ulp apart.*--tolerance x=1e-15"):
-        assert_same(r, {"x": 0.3})
-    assert assert_same(r, {"x": 0.3}, tolerance={"x": 1e-15}).verdict == "close"
+    assert assert_same(r, {"x": 0.3}).verdict == "close"
+    with pytest.raises(AssertionError, match="1 ulp apart"):
+        assert_same(r, {"x": 0.3}, exact=True)
+    assert assert_same(r, {"x": 0.3}, exact=True, tolerance={"x": 1e-15}).verdict == "close"
+
+
+def test_two_values_are_exact_unless_they_need_only_be_close():
+    with pytest.raises(AssertionError):
+        assert_same(0.1 + 0.2, 0.3)
+    assert assert_close(0.1 + 0.2, 0.3).verdict == "close"
+    with pytest.raises(AssertionError):
+        assert_close(1e-15, 2e-15)
+    assert assert_close(1e-15, 2e-15, atol=1e-14).verdict == "close"
+
+
+@pytest.mark.parametrize(
+    ("python", "verdict"),
+    [
+        ({"b": 2.5, "a": 1.5}, "same"),
+        ({"a": 1.5}, "differs"),
+        ({"a": 1.5, "b": 2.5, "c": 1}, "differs"),
+        ({"a": 1.5, "c": 2.5}, "differs"),
+        ({"a": 2.5, "b": 1.5}, "differs"),
+        ({}, "differs"),
+    ],
+)
+def test_two_mappings_differ_if_their_keys_do(python, verdict):
+    assert compare({"a": 1.5, "b": 2.5}, python).verdict == verdict
+    assert compare({"in": {"a": 1.5, "b": 2.5}}, {"in": python}).verdict == verdict
+
+
+def test_a_key_of_a_mapping_can_be_waived():
+    result = compare({"a": 1.5, "b": 2.5}, {"a": 1.5}, ignore="b")
+    assert (result.verdict, result.waived) == ("same", ["b"])
+
+
+def test_an_incomplete_result_is_false_and_fails_a_test(tiny):
+    result = tiny("a = sqrt(2)\nb = sqrt(30)", "a = 2**0.5")
+    assert (result.verdict, bool(result), result.open) == ("incomplete", False, ["b"])
+    with pytest.raises(AssertionError, match=r"ignore=\['b'\]"):
+        assert_same(result)
+
+
+def test_waivers_need_a_result_and_leave_one(tiny):
+    r, python = "x = 3\na = sqrt(2)\nprint(sqrt(30))", "a = 2**0.5\nprint(1.5)"
+    assert tiny(r, python, ignore=["printed@3"]).waived == ["printed@3"]
+    with pytest.raises(RparityError, match="names x, which is no result"):
+        tiny(r, python, ignore=["x"])
+    with pytest.raises(RparityError, match="every result was waived"):
+        tiny(r, python, ignore=["a", "printed@3"])
+
+
+def test_a_named_partner_leaves_the_rest_to_be_checked(tiny):
+    r, python = "a = sqrt(2)\nb = sqrt(3)\nc = sqrt(50)", "q = 3**0.5\np = 2**0.5\nc = 50**{}"
+    assert tiny(r, python.format(0.5)).open == ["a", "b"]
+    assert tiny(r, python.format(0.5), pair={"a": "p"}).verdict == "same"
+    assert tiny(r, python.format(0.5), pair={"a": "q"}).verdict == "differs"
+    assert tiny(r, python.format(0.6), pair={"a": "p"}).differing.r == "c"
 
 
 @pytest.mark.parametrize("tolerance", [-1, 1, NAN, "small", {"other": 0.1}])
@@ -43,7 +98,7 @@ def test_given_values_must_each_find_their_variable(write):
     class Result:
         total: int
 
-    assert assert_same(r, Result(6)).left_out == ["half (0.5)"]
+    assert as_data(assert_same(r, Result(6)))["left_out"] == ["half"]
     assert not compare(r, Result(7))
     for python in ({}, {"n": 3}, {"total": 6, "hlaf": "x"}, 6, [6]):
         with pytest.raises(RparityError):
@@ -68,7 +123,7 @@ VALUES = np.array([3.0, 1.0, 4.0, 1.5, 9.25, 2.6])
     ],
 )
 def test_hints(r, python, hint):
-    assert hint in hints(compare(r, python))[0]
+    assert hint in as_data(compare(r, python))["hints"][0]
 
 
 @pytest.mark.parametrize(
@@ -76,4 +131,4 @@ def test_hints(r, python, hint):
     [(5, 6), (VALUES, VALUES**2), ([1, 1, 1, 2], [1, 1, 1, 3]), (VALUES, VALUES[:-1] + 1)],
 )
 def test_no_hint_without_proof(r, python):
-    assert hints(compare(r, python)) == []
+    assert as_data(compare(r, python))["hints"] == []

@@ -183,7 +183,7 @@ def test_each_algorithm_that_both_files_hold_is_compared(run, write):
     alone = run(UCB, both)
     assert alone.verdict == "same"
     assert "ads_selected@12 (overwritten)" in as_data(alone)["left_out"]
-    assert run(RANDOM, both).verdict == "incomplete"
+    assert run(RANDOM, both).verdict == "differs"
 
 
 @pytest.mark.parametrize("sample_kind", ["Rejection", "Rounding"])

@@ -7,9 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from rparity.diff import layout
 from rparity.ledger import files
-from rparity.ledger.entry import Entry, Origin, Role, Time
+from rparity.ledger.entry import OUTPUT, Entry, Origin, Role, Time
 from rparity.ledger.flow import LAST, flow_of
 from rparity.ledger.precision import Fits, with_digits
 from rparity.runners.observations import PRINTED, Observation, tidy
@@ -60,7 +62,7 @@ class Entries:
             scope = "one call" if local and local[2] else "local" if local else "final"
             order = (role.line, places.get(key, 0))
             found[name] = self._entry(name, value, role, "held", key=key, scope=scope, order=order)
-        return found
+        return {name: _as_input(entry, found) for name, entry in found.items()}
 
     @cached_property
     def passing(self) -> list[Entry]:
@@ -145,7 +147,7 @@ class Entries:
 
     def _role(self, seen: Observation) -> Role:
         facts = self.run.outline.facts(seen.code)
-        return self.flow.expression(facts, seen.statement) if seen.code else Role()
+        return self.flow.expression(facts, seen.statement) if seen.code else Role(outer=OUTPUT)
 
     def _is_chosen(self, fixed: Observation) -> bool:
         outline = self.run.outline
@@ -202,6 +204,16 @@ class Entries:
         return self._entry(
             name, value, replace(role, line=seen.line), seen.kind, times=tuple(times), **more
         )
+
+
+def _as_input(entry: Entry, variables: dict[str, Entry]) -> Entry:
+    """A port takes a column of its table in too many ways for its code to tell, as in `d.age`."""
+    tables = [] if entry.in_r else [variables[x] for x in entry.role.reads if x in variables]
+    for table in (x.value for x in tables if x.role.origin == Origin.INPUT):
+        columns = table.data if layout.is_frame(table) and entry.value.kind != "list" else ()
+        if any(len(x) > 1 and np.array_equal(x.data, entry.value.data) for x in columns):
+            return replace(entry, role=replace(entry.role, origin=Origin.INPUT))
+    return entry
 
 
 def _keys(times: list[Time]) -> list[str] | None:

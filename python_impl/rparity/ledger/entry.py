@@ -7,11 +7,15 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
+
 from rparity.diff import cells, layout
 from rparity.values import RValue, proxies
-from rparity.values.model import data_frame, objects, strings
+from rparity.values.model import Leeway, data_frame, objects, strings
 
 MAX_PARTS = 200
+OUTPUT = "(output)"  # Stands for the code of a text that a library printed.
+_FRACTION = re.compile(r"(?<![\w.])-?\d+\.(\d+)(?:e([-+]\d+))?(?![\w.])")
 
 
 class Origin(IntEnum):
@@ -86,6 +90,12 @@ class Entry:
     @property
     def is_element(self) -> bool:
         return self.place >= 0
+
+    @property
+    def is_cell(self) -> bool:
+        """It is one of the values of a vector or a table, and was not shown on its own."""
+        in_a_line = self.parent is not None and bool(self.parent.axis)
+        return (self.is_element or in_a_line) and len(self.root.times) < 2
 
     @property
     def is_record(self) -> bool:
@@ -177,13 +187,35 @@ class Entry:
         return self._part(" as text", strings(re.sub(r"\s", "", text)), label=self.label)
 
     @cached_property
+    def figures(self) -> list["Entry"]:
+        """The fractions in a library's output, of which only the printed digits are known."""
+        text = "\n".join(self.value.data) if self.role.outer == OUTPUT and not self.parent else ""
+        found = []
+        for at, figure in enumerate(_FRACTION.finditer(text)):
+            leeway = Leeway(decimals=len(figure[1]) - int(figure[2] or 0))
+            value = RValue("double", np.array([float(figure[0])]), leeway=leeway)
+            found.append(self._part(f" figure {at + 1}", value, at))
+        return found
+
+    @cached_property
+    def keys(self) -> "Entry | None":
+        """The labels of its rows. They are no value of the script's, so they count as an input."""
+        labels = self.value.labels() if 1 < self.value.shape[0] <= MAX_PARTS else None
+        if not labels:
+            return None
+        value = strings(*labels).with_attributes({"names": strings(*labels)})
+        return replace(self._part(" labels", value, role=Role(Origin.INPUT)), parent=None)
+
+    @cached_property
     def forms(self) -> list[list["Entry"]]:
         """Each way to check this value piece by piece. A model's insides are none of them."""
         required = (self.view.texts("required") or ()) if self.view else ()
         forms = [[x for x in self.view_fields if x.key in required]]
         if not self.is_model:
             forms += [self.parts, [] if layout.is_frame(self.value) else self.rows]
-        return [form for form in [*forms, [self.phrase] if self.phrase else []] if form]
+        return [
+            form for form in [*forms, self.figures, [self.phrase] if self.phrase else []] if form
+        ]
 
     @cached_property
     def is_model(self) -> bool:

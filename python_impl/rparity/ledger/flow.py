@@ -18,6 +18,7 @@ LAST = 2**31
 
 class Flow:
     def __init__(self, outline: Outline, language: str, ran: set[int]) -> None:
+        self.in_r = language == "R"
         self.origins = {x: y for x, y in ORIGINS[language].items() if x not in outline.functions}
         self.outline = outline
         self.variables = Variables(outline)
@@ -131,7 +132,7 @@ class Flow:
     def _unset(self, name: str) -> Origin:
         """A name that no top-level statement sets is a function's own, or else a built-in table."""
         local = name in self.outline.parameters or name in self.variables.setters
-        return Origin.COMPUTED if local else Origin.INPUT
+        return Origin.INPUT if self.in_r and not local else Origin.COMPUTED
 
     def _digits(
         self, facts: Facts, known: dict[str, Role | None], seen: set[str]

@@ -38,8 +38,10 @@ class Variables:
         return next((x for x in scopes if x in self.writes), scopes[0])
 
     def local(self, name: str, line: int) -> str:
-        """The variable that `name` means on this line."""
-        return next((self.meant(x, name) for x in self.readers[name] if x.line == line), name)
+        """The variable that `name` means on this line, which may be that of a function's caller."""
+        readers = self.readers[name]
+        nearest = [x for x in readers if x.line == line] or readers[: name not in self.writes]
+        return self.meant(nearest[0], name) if nearest else name
 
     def is_temporary(self, variable: str) -> bool:
         """Whether each pass of a loop sets it afresh, and nothing needs its last value."""

@@ -1,6 +1,7 @@
 """An equal value is no match while the port shows, or ends in, a rival that matches nothing."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rparity.ledger.entry import Entry, Origin
 from rparity.pairing import likeness
@@ -15,7 +16,8 @@ _MOST_RIVALS = 200
 
 
 def check_rivals(pairs: Pairs) -> None:
-    loose = [x for entry in pairs.port.shown for x in _unmatched(pairs, entry)][:_MOST_RIVALS]
+    shown = (x for x in pairs.port.shown if not pairs.is_spoken_for(x))
+    loose = [*islice((x for entry in shown for x in _unmatched(pairs, entry)), _MOST_RIVALS)]
     ends = [x for x in pairs.held.top if _is_loose_end(pairs, x)][:_MOST_RIVALS]
     anchors = pairs.anchors()
     for pair in pairs.agreeing() if loose or ends else ():
@@ -32,12 +34,14 @@ def check_rivals(pairs: Pairs) -> None:
 def _unmatched(pairs: Pairs, port: Entry) -> Iterator[Entry]:
     """What the port shows and nothing of R's accounts for, but for labels and looks at inputs."""
     is_label = port.kind == "fixed" and port.role.origin != Origin.COMPUTED
-    is_look = port.role.origin == Origin.INPUT and len(port.value) > 1
-    if pairs.is_used(port) or is_label or is_look:
+    if pairs.is_used(port) or is_label:
+        return
+    if likeness.is_look(port):
+        yield from [port] * bool(port.label)
         return
     if port not in pairs.begun:
         yield port
-    elif port.role.outer in ("head", "tail") or (port.phrase and port.phrase in pairs.used):
+    elif port.role.outer in ("head", "tail"):
         return
     if port.is_model or port in pairs.begun or len(port.value) <= _FEW:
         for part in port.parts:
@@ -53,8 +57,7 @@ def _is_loose_end(pairs: Pairs, port: Entry) -> bool:
 def _is_shown_as_such(pairs: Pairs, pair: Pair) -> bool:
     """Not as a cell of something else, and not for the sake of another result."""
     r, port = pair.result, pair.partner
-    is_cell = port.is_element and len(port.root.times) < 2 and not r.is_element
-    return port.is_shown and not is_cell and r not in pairs.repeats
+    return port.is_shown and (r.is_element or not port.is_cell) and r not in pairs.repeats
 
 
 def _stands_as_well(pair: Pair, rival: Entry, slot: Slot) -> bool:
@@ -69,12 +72,22 @@ def _stands_as_well(pair: Pair, rival: Entry, slot: Slot) -> bool:
 def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
     """What the port shows outranks what it holds."""
     r, port = pair.result, pair.partner
+    if (
+        rival.is_cell
+        and not r.is_element
+        and (port.is_shown or (rival.label and not affinity(r, rival)))
+    ):
+        return False  # Of a table, R may want just a part.
+    if likeness.is_look(rival):
+        return r.is_shown and likeness.plain(rival.label) in likeness.names(r)
     if rival.family:  # A model shows more than was asked, so only another model's field counts.
         return bool(r.family) and likeness.fits(r, rival) and rival.root not in pairs.begun
     if r.family and port.family:
         return likeness.fits(r, rival) and not is_in_r(pairs, rival)
     if not r.is_shown:
         return not (likeness.is_namesake(r, port) or port.role.end) and _is_version_of(r, rival)
+    if not rival.parent and likeness.plain(rival.label) in likeness.names(r):
+        return True
     is_made_of_it = len(r.value) > 1 and port.root.key in rival.role.reads
     is_in_its_place = (
         slot.holds(rival) and not rival.label and rival.kind == "shown" and not port.is_shown

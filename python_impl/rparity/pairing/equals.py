@@ -86,28 +86,43 @@ def _may_stand_for(pairs: Pairs, r: Entry, port: Entry) -> bool:
         return False
     if port.root.kind == "held" and not port.root.key and not r.is_shown:
         return False  # The port threw this value away.
-    if r.axis and port.parent and not (port.key or port.label) and r.axis != (port.axis or "row"):
-        return False  # It would pass a transposed matrix.
+    if _is_across(r, port):
+        return False
     if len(r.value) > 1 or likeness.is_namesake(r, port):
         return True
-    return _may_show(r, port) if port.is_shown else _may_hold(pairs, r, port)
-
-
-def _may_show(r: Entry, port: Entry) -> bool:
-    """Any maximum or median can be found among the cells of a table that the port looks at."""
-    if not port.parent or not port.is_element or len(port.root.times) > 1:
-        return True
-    if port.role.origin == Origin.INPUT or port.role.outer in ("head", "tail"):
+    if port.is_cell and not _may_be_cell(pairs, r, port):
         return False
-    is_short = port.parent is port.root and len(port.parent.value) <= SHORT
-    return is_short or r.is_element or likeness.is_telling(r) or bool(likeness.affinity(r, port))
+    return port.is_shown or _may_hold(pairs, r, port)
+
+
+def _is_across(r: Entry, port: Entry) -> bool:
+    """Whether it would pass a transposed matrix, whose lines have no labels to excuse that."""
+    line, other = (
+        x.parent if x.is_element and x.parent and x.parent.axis else x for x in (r, port)
+    )
+    if not line.axis or not other.parent or other.key or other.label:
+        return False
+    return line.axis != (other.axis or "row") if len(other.value) > 1 else False
+
+
+def _may_be_cell(pairs: Pairs, r: Entry, port: Entry) -> bool:
+    """Any maximum or median can be found among the cells of a table that holds the data."""
+    cells, worded = len(port.parent.value) if port.parent else 0, likeness.affinity(r, port)
+    if port.role.origin == Origin.INPUT or (cells > SHORT and not port.is_shown):
+        return False
+    if r.parent and r.is_element and cells <= len(r.parent.value):
+        return True
+    if port.role.outer in ("head", "tail") and port.root.value.shape[0] > _AHEAD:
+        return False
+    is_tuple = port.parent is port.root and cells <= _AHEAD and port.is_shown
+    if pairs.is_given(r):
+        return is_tuple or (bool(worded) and port.is_element and not port.key)
+    return is_tuple or r.is_element or bool(worded) or likeness.is_telling(r)
 
 
 def _may_hold(pairs: Pairs, r: Entry, port: Entry) -> bool:
-    """A single value is easily found in an input, a constant or a long vector."""
+    """A single value is easily found among constants, counters and the fields of a model."""
     if port.role.origin <= Origin.INPUT:
-        return False
-    if port.parent and port.is_element and len(port.parent.value) > SHORT:
         return False
     if likeness.affinity(r, port) or (r.is_element and port.is_element):
         return True

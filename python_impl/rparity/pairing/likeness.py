@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rparity.diff import cells, layout
-from rparity.ledger.entry import Entry
+from rparity.ledger.entry import Entry, Origin
 from rparity.values import RValue
 from rparity.values.model import Array
 
@@ -59,6 +59,10 @@ def _once(find: Callable[[Entry], T]) -> Callable[[Entry], T]:
 def plain(name: str) -> str:
     """A name or a label, whatever its case and separators."""
     return re.sub(r"[\W_]", "", name).casefold()
+
+
+def names(entry: Entry) -> set[str]:
+    return {plain(entry.label), plain(entry.key)} - {""}
 
 
 def is_namesake(r: Entry, port: Entry) -> bool:
@@ -143,6 +147,10 @@ def is_whole(entry: Entry) -> bool:
 
 def is_one_less(r: Entry, port: Entry) -> bool:
     return is_whole(r) and len(numbers(r)) > 0 and np.array_equal(numbers(r) - 1, numbers(port))
+
+
+def is_look(entry: Entry) -> bool:
+    return entry.role.origin == Origin.INPUT and len(entry.value) > 1
 
 
 def is_bare(entry: Entry) -> bool:

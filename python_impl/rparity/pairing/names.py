@@ -77,14 +77,14 @@ def _is_meant(pairs: Pairs, r: Entry, port: Entry) -> bool:
     if port.parent is None:
         return True
     return port.parent.is_record and not any(
-        x.scope == "final" and x.role.origin > Origin.INPUT for x in pairs.equals(r, pairs.held)
+        x.scope == "final" and x.role.end and not x.is_cell for x in pairs.equals(r, pairs.held)
     )
 
 
 def by_label(pairs: Pairs) -> None:
     """A label that each side puts on one value alone. It may be the name of R's variable."""
     shown = (x for x in pairs.open() if x.kind == "shown" and not (x.is_model or x.view))
-    ours = _unique(shown, lambda x: {plain(x.label), plain(x.key)})
+    ours = _unique(shown, likeness.names)
     theirs = _unique((x for x in pairs.port.shown if x.kind == "shown"), lambda x: {plain(x.label)})
     for r, port in ((ours[x], port) for x, port in theirs.items() if x in ours):
         if r not in pairs.made and (pairs.agree(r, port) or _is_labelled_alike(pairs, r, port)):

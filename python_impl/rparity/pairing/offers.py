@@ -93,6 +93,8 @@ def family(entry: Entry, depth: int = 0) -> Iterator[Entry]:
     value = entry.value
     if entry.phrase and entry.is_shown and not entry.in_r:
         yield entry.phrase
+    if entry.keys and not (entry.parent or entry.in_r):
+        yield entry.keys
     if depth >= _DEPTH or (value.kind != "list" and len(value.shape) == 1 and not entry.view):
         return
     rows = entry.rows if value.shape[0] <= _TRIED_BY_SIZE else []

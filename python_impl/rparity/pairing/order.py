@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 from rparity.ledger.entry import Entry
 from rparity.pairing import likeness
-from rparity.pairing.likeness import affinity, plain
+from rparity.pairing.likeness import affinity
 from rparity.pairing.pairs import Pairs
 from rparity.verdict import Pair
 
@@ -76,17 +76,13 @@ def _prefers(pair: Pair, other: Pair) -> bool:
 
 def _unnamed(run: list[Pair]) -> list[Pair]:
     """Without the pairs that a name of their own vouches for, wherever they stand."""
-    shared = [_names(x.result) & _names(x.partner) for x in run]
+    shared = [likeness.names(x.result) & likeness.names(x.partner) for x in run]
     counts = Counter(name for names in shared for name in names)
     return [
         pair
         for pair, names in zip(run, shared, strict=True)
         if _is_ranked(pair) or not (any(counts[x] == 1 for x in names) or _is_keyed(pair.partner))
     ]
-
-
-def _names(entry: Entry) -> set[str]:
-    return {plain(entry.label), plain(entry.key)} - {""}
 
 
 def _is_ranked(pair: Pair) -> bool:

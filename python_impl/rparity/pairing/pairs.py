@@ -6,12 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from rparity.diff import Uncomparable
 from rparity.ledger.entries import Entries
-from rparity.ledger.entry import Entry
+from rparity.ledger.entry import Entry, Origin
 from rparity.ledger.results import Book
 from rparity.pairing.offers import Offers, column_numbers, cut_like
 from rparity.pairing.selection import Selection, counts_from_zero
+from rparity.runners.observations import NUMBER
+from rparity.values.model import Array
 from rparity.verdict import Pair
 
 Order = tuple[int, ...]
@@ -43,12 +47,26 @@ class Pairs:
         self.shown = Offers(port.shown)
         held = (x for x in (*port.variables, *port.passing) if x.scope != "one call")
         self.held = Offers([*port.written, *column_numbers(book.results, port.variables), *held])
+        self._phrases: set[str] = set()
+        self._figures: set[str] = set()
         self._tried: dict[tuple[Entry, Entry], Pair | None] = {}
         self._sources: dict[Entry, set[str]] = {}
 
     @cached_property
     def in_r(self) -> Offers:
         return Offers([*self.r.shown, *self.r.variables, *self.r.passing])
+
+    @cached_property
+    def _given(self) -> Array:
+        given = (x.value for x in self.r.variables if x.role.origin <= Origin.INPUT)
+        columns = (y for x in given for y in (x.data if x.kind == "list" else [x]) if len(y) > 1)
+        return np.concatenate(
+            [np.empty(0), *(x.data for x in columns if x.kind in ("integer", "double"))]
+        )
+
+    def is_given(self, r: Entry) -> bool:
+        """Whether this single value occurs in the data of R's script."""
+        return not r.value.is_number or bool((self._given == r.value.data[0]).any())
 
     def is_result(self, entry: Entry) -> bool:
         if entry in self.results or entry.parent is None:
@@ -94,6 +112,16 @@ class Pairs:
     def use(self, port: Entry) -> None:
         self.used.add(port)
         self.begun.update(port.lineage())
+        if port.parent and port.parent.phrase is port:
+            self._phrases.add(port.parent.times[0].text)
+        elif port.value.is_number:
+            self._figures.update(x.text for x in port.times)
+
+    def is_spoken_for(self, port: Entry) -> bool:
+        """Its printing was matched as a whole, or it is a text of which the numbers were."""
+        text = port.times[0].text if port.times else ""
+        has_numbers = port.value.kind == "character" and NUMBER.search(str(port.value.data[:1]))
+        return bool(text) and (text in self._phrases or bool(has_numbers and text in self._figures))
 
     def is_used(self, port: Entry) -> bool:
         return not self.used.isdisjoint(port.lineage())

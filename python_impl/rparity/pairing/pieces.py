@@ -74,7 +74,16 @@ def refuse_longer(pairs: Pairs) -> None:
     wholes = {
         pair.result.parent: pair.partner.parent
         for pair in pairs.agreeing()
-        if pair.result.is_element and pair.partner.parent and not pair.partner.family
+        if pair.partner.parent
+        and not pair.partner.family
+        and (
+            pair.result.is_element
+            or (
+                pair.partner.is_shown
+                and pair.result.axis == pair.partner.axis == "column"
+                and not pair.partner.label
+            )
+        )
     }
     for ours, theirs in wholes.items():
         if not (ours and theirs) or len(theirs.parts) <= len(ours.parts):
@@ -82,7 +91,9 @@ def refuse_longer(pairs: Pairs) -> None:
         is_selection = theirs.family or (
             has_own_labels(pairs, ours) and not theirs.times[1:] and theirs.value.labels()
         )
-        if not is_selection and not all(map(pairs.is_used, theirs.parts)):
+        if not is_selection and not all(
+            pairs.is_used(x) or pairs.is_spoken_for(x) for x in theirs.parts
+        ):
             for part in ours.parts:
                 pairs.made.pop(part, None)
             pairs.wanted = [x for x in pairs.wanted if x.parent is not ours]

@@ -42,9 +42,11 @@ def find_differences(pairs: Pairs) -> dict[Entry, list[Entry]]:
 
 
 def _free_parts(pairs: Pairs, entry: Entry) -> list[Entry]:
-    if pairs.is_used(entry) or (entry.role.origin == Origin.INPUT and len(entry.value) > 1):
+    if pairs.is_used(entry) or likeness.is_look(entry):
         return []
-    parts = [x for x in family(entry) if x is not entry.phrase]
+    parts = [x for x in family(entry) if x not in (entry.phrase, entry.keys)]
+    if entry.role.outer in ("head", "tail"):
+        parts = [x for x in parts if not x.is_cell]
     vectors = [x for x in parts if x.is_shown and x.value.kind != "list"]
     parts += [y for x in vectors if x in pairs.begun or len(x.value) <= _FEW for y in x.parts]
     return [x for x in parts if pairs.is_free(x)]
@@ -93,7 +95,9 @@ def _are_siblings_paired(pairs: Pairs, r: Entry, port: Entry) -> bool:
 
 def _is_in_its_stead(pairs: Pairs, r: Entry, found: Entry, rival: Entry, slot: Slot) -> bool:
     """Whether the rival of a value that was `found` is a faulty version of it."""
-    if not likeness.fits(r, rival) or (r.is_shown and rival.is_shown and not slot.holds(rival)):
+    if slot.holds(found) and not found.is_cell:
+        return bool(affinity(r, rival))
+    if not _fits(r, rival, slot) or (r.is_shown and rival.is_shown and not slot.holds(rival)):
         return False
     is_alike = affinity(r, rival) or is_near(r, rival) or found.root.key in pairs.sources(rival)
     return bool(
