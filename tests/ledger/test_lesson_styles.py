@@ -459,6 +459,6 @@ def test_a_result_whose_name_starts_with_a_dot_counts(tiny):
 
 
 def test_wrong_namesakes_that_equal_another_result_still_differ(tiny):
-    r = "x = c(3, 5)\nlow = min(x)\nhigh = max(x)\nspan = high - low + 0.5"
+    r = "x = c(3, 5)\nlow = min(x)\nhigh = max(x)\nspan = diff(x) + 0.5"
     python = "x = [3, 5]\na = {'low': max(x)}\nb = {'low': max(x)}\nhigh = max(x)\nspan = 5 / 2"
     assert tiny(r, python).differing.r == "low"

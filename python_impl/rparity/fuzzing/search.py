@@ -72,12 +72,16 @@ def search(
         elif not trials.own.comparison:
             raise RparityError("The scripts differ on your own table. Check them on that first.")
     result.seconds = time.monotonic() - started
+    _note_limits(result, trials, varying)
+    return result
+
+
+def _note_limits(result: FuzzResult, trials: Trials, varying: tuple[bool, bool]) -> None:
     result.varied = trials.name if len(trials.data) > 1 else ""
     if trials.original.shape[1] > 2:
         fixed = (not varying[0], trials.original.is_matrix and not varying[1])
         result.kept = tuple(itertools.compress(("rows", "columns"), fixed))
     result.resized = {name: sorted(sizes) for name, sizes in trials.resized.items()}
-    return result
 
 
 def _first_failure(

@@ -236,7 +236,7 @@ class Entry:
         return self._cuts[key]
 
     def _part(self, suffix: str, value: RValue, *at: int, **changes: Any) -> "Entry":
-        own = {
+        own: dict[str, Any] = {
             "order": (*self.order, *at),
             "key": "",
             "label": "",

@@ -124,7 +124,7 @@ def _slack(value: RValue, atoms: Array) -> Array:
     if value.kind == "character":
         return np.zeros(len(atoms))
     finite = np.where(np.isfinite(atoms), atoms, 0)
-    slack = finite * 2e-9 + finite.max(initial=0) * 2e-13
+    slack: Array = finite * 2e-9 + finite.max(initial=0) * 2e-13
     if leeway := value.leeway:
         slack = slack + leeway.absolute + finite * leeway.relative * 2
         slack += 0 if leeway.decimals is None else 10.0**-leeway.decimals
