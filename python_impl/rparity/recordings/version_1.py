@@ -7,28 +7,42 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.resources import files
+from typing import NamedTuple
 
 from rparity.recordings.document import Document
 from rparity.runners.chance import Chance
-from rparity.runners.observations import NOT_RECORDED, PRINTED, Observation
-from rparity.runners.r.outline import facts_of, walk
-from rparity.runners.r.syntax import Node, parse
+from rparity.runners.observations import (
+    FORMAT,
+    NOT_RECORDED,
+    PRINTED,
+    Observation,
+    Piece,
+    printing,
+)
+from rparity.runners.r.syntax import Node, is_assignment, parse, walk
 from rparity.runners.run import Run
+from rparity.values import RValue
 from rparity.values.model import opaque
 
+_UNKNOWN = opaque(NOT_RECORDED)
 _PRINTERS = ("print", "cat", "message", "writeLines")
 _FORMATTERS = ("paste", "paste0", "sprintf", "format", "formatC", "as.character")
+_LOOPS = ("for", "while", "repeat")
+# These give the value of their first argument.
+_WRAPPERS = re.compile(r"return|try|tryCatch|local|suppress\w+")
 _WRITERS = re.compile(r"f?write(?!Lines)[\w.]*|save\w*|sink|dput")
-_UNSEEN = re.compile(
-    r"<-|=|<<-|\{|if|for|while|repeat|function|invisible|library|require|source|set\.seed|RNGkind"
+_INVISIBLE = re.compile(
+    r"<-|=|<<-|for|while|repeat|function|invisible|library|require|source|set\.seed|RNGkind"
     r"|RNGversion|setwd|options|rm|attach|detach|data|load|assign|stopifnot|stop|warning|View|close"
-    r"|unlink|dir\.create|p_load|install\.packages|suppress\w+|Sys\.(set\w+|sleep)|\.rparity_\w+"
+    r"|unlink|dir\.create|p_load|install\.packages|Sys\.(set\w+|sleep)|\.rparity_\w+"
 )
 _DRAWING = re.compile(
     "|".join(map(re.escape, files("rparity.runners.r").joinpath("drawing.txt").read_text().split()))
     + r"|(geom_|theme_|dev\.|grid\.).*"
 )
+_DEEPEST = 50
 
 
 def migrated(run: Run, body: Document) -> Run:
@@ -37,80 +51,139 @@ def migrated(run: Run, body: Document) -> Run:
     return run
 
 
+class _Place(NamedTuple):
+    statement: int
+    callers: tuple[str, ...] = ()
+    repeats: bool = False  # Version 1 kept only the last value of what was shown again and again.
+    branch: bool = False
+
+
 class _Migration:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.printed = {x: run.exact.pop(x) for x in [*run.exact] if x.startswith(PRINTED)}
         self.counts: Counter[int] = Counter()
-        self.last_set = {x.name: x.statement for x in run.outline.sites if not x.scope}
         self.parsed = [node for node, _, _ in parse(run.source.code)]
-        self.mentions = Counter(x.word for node in self.parsed for x in walk(node))
+        nodes = [x for node in self.parsed for x in walk(node)]
+        self.mentions = Counter(x.word for x in nodes)
+        assignments = [x.args for x in nodes if is_assignment(x)]
+        self.functions = {x.word: y.args[-1] for x, y in assignments if y.head == "function"}
+        self.figures = {x.word for x, y in assignments if _is_drawing(y)} - run.exact.keys()
 
     def observations(self) -> Iterator[Observation]:
         for number, (node, runs) in enumerate(zip(self.parsed, self.run.plan.runs, strict=False)):
-            is_unused = (
-                node.args[1:]
-                and node.args[1].head == "function"
-                and self.mentions[node.args[0].word] == 1
-            )
-            if runs and not is_unused:
-                yield from self.of_statement(node, number)
+            if runs:
+                yield from self.within(node, _Place(number))
+                yield from self.of_sourced_files(node, number)
+            if runs and self.is_visible(node):
+                at = _Place(number, branch=node.head == "if")
+                yield from printing([self.piece(node, node.line, at)], "", node.line, number, "")
         yield from (Observation("held", name, value, 0) for name, value in self.printed.items())
 
-    def of_statement(self, node: Node, number: int) -> Iterator[Observation]:
-        for call in walk(node):
-            if _WRITERS.fullmatch(call.head) or (call.head in _PRINTERS and _has_file(call)):
-                name = next(
-                    (x.word for x in walk(call) if x.kind == "text" and "." in x.word), "a file"
-                )
-                yield Observation("written", name, opaque(NOT_RECORDED), call.line, number)
-            elif call.head in _PRINTERS and not _is_drawing(call):
-                for value in _values(call):
-                    yield self.shown(value, call.line, number, once=call is node)
-        if self.is_visible(node):
-            yield self.shown(node, node.line, number, once=True)
+    def within(self, statement: Node, start: _Place) -> Iterator[Observation]:
+        pending = [(statement, start)]
+        while pending:
+            node, at = pending.pop()
+            if is_assignment(node) and node.args[1].head == "function":
+                continue
+            yield from self.of_call(node, at)
+            at = at._replace(
+                repeats=at.repeats or node.head in (*_LOOPS, "function", "replicate"),
+                branch=at.branch or node.head in ("if", "switch"),
+            )
+            pending += [(x, at) for x in reversed(node.args)]
 
-    def is_visible(self, node: Node) -> bool:
-        quiet = (
-            _UNSEEN.fullmatch(node.head) or _WRITERS.fullmatch(node.head) or node.head in _PRINTERS
-        )
-        returns = [
-            x.facts.outer
-            for x in self.run.outline.functions.get(node.head, ())
-            if x.kind == "return"
+    def of_call(self, node: Node, at: _Place) -> Iterator[Observation]:
+        if node.word in self.functions and node.kind != "text" and node.word not in at.callers:
+            repeats = at.repeats or node.kind == "name" or self.mentions[node.word] > 2
+            inner = at._replace(callers=(*at.callers, node.word), repeats=repeats)
+            yield from self.within(self.functions[node.word], inner)
+        elif _WRITERS.fullmatch(node.head) or (node.head in _PRINTERS and _has_file(node)):
+            names = (x.word for x in walk(node) if x.kind == "text" and "." in x.word)
+            yield Observation("written", next(names, "a file"), _UNKNOWN, node.line, at.statement)
+        elif node.head in _PRINTERS and not self.is_figure(node):
+            yield from self.of_printing(node, at)
+        elif node.kind == "name" and node.word in _PRINTERS:
+            yield _unknown(node.line, at.statement)
+
+    def of_printing(self, call: Node, at: _Place) -> Iterator[Observation]:
+        values = [*_values(call)]
+        literals = f"c({', '.join(_code(x) for x in values if x.kind == 'text')})"
+        pieces = [
+            FORMAT.sub("", x.word) if x.kind == "text" else self.piece(x, call.line, at)
+            for x in values
         ]
-        if node.head in self.run.outline.functions:
-            quiet = all(x in (*_PRINTERS, "invisible") or _DRAWING.fullmatch(x) for x in returns)
-        return not quiet and not _is_drawing(node) and node.kind in ("name", "call")
+        for seen in printing(pieces, literals, call.line, at.statement, ""):
+            # Which text a condition chose is not in the file.
+            is_known = seen.kind == "shown" or self.run.outline.chosen.isdisjoint(
+                x.word for x in values if x.kind == "text"
+            )
+            yield seen if is_known else replace(seen, value=_UNKNOWN)
 
-    def shown(self, node: Node, line: int, number: int, *, once: bool) -> Observation:
-        """Of what was shown again and again, version 1 kept only the last value."""
-        inner = node.args[0] if node.head == "(" else node
-        inner = inner.args[0] if inner.head in ("<-", "=") else inner
-        value = None
-        if inner.kind == "name" and once and self.last_set.get(inner.word, -1) <= number:
-            value = self.run.exact.get(inner.word)
+    def of_sourced_files(self, node: Node, number: int) -> Iterator[Observation]:
+        outline = self.run.outline
+        if any(x.file for x in outline.sites):
+            own = (x for x in outline.sites if x.statement == number and not x.function)
+            calls = {call for x in outline.reach(own) if x.file for call in x.calls}
+            if any(x in _PRINTERS or _WRITERS.fullmatch(x) for x in calls):
+                yield _unknown(node.line, number)
+
+    def is_figure(self, node: Node) -> bool:
+        inner = node.args[0] if node.head == "print" and node.args else node
+        return _is_drawing(node) or (inner.kind == "name" and inner.word in self.figures)
+
+    def is_visible(self, node: Node, callers: tuple[str, ...] = ()) -> bool:
+        if node.head in self.functions:
+            body = self.functions[node.head]
+            ends = [body, *(x for x in walk(body) if x.head == "return")]
+            inner = (*callers, node.head)
+            return node.head not in callers and any(self.is_visible(x, inner) for x in ends)
+        if node.head in ("{", "if") or _WRAPPERS.fullmatch(node.head):
+            given = {"{": node.args[-1:], "if": node.args[1:]}.get(node.head, node.args[:1])
+            return any(self.is_visible(x, callers) for x in given)
+        is_quiet = _INVISIBLE.fullmatch(node.head) or _WRITERS.fullmatch(node.head)
+        is_code = node.kind == "name" and node.word in self.functions
+        shows = node.kind in ("name", "call") and node.head not in _PRINTERS
+        return shows and not (is_quiet or is_code or self.is_figure(node))
+
+    def piece(self, node: Node, line: int, at: _Place) -> Piece:
+        value = self.variable(node.word, line, at) if node.kind == "name" else _UNKNOWN
         if node.kind == "call":
             self.counts[line] += 1
             name = f"{PRINTED}{line}" + f".{self.counts[line]}" * (self.counts[line] > 1)
-            value = self.printed.pop(name, value) if once else None
-        value = opaque(NOT_RECORDED) if value is None else value
-        return Observation(
-            "fixed" if node.kind == "text" else "shown", "", value, line, number, _code(node)
-        )
+            value = self.printed.pop(name, _UNKNOWN)
+        return Piece(_code(node), _UNKNOWN if at.repeats else value)
+
+    def variable(self, name: str, line: int, at: _Place) -> RValue:
+        """Its final value, if it was surely shown, and nothing can have changed it since."""
+        outline = self.run.outline
+        function = at.callers[-1] if at.callers else ""
+        scope = function if any(x.name == name for x in outline.functions.get(function, ())) else ""
+        if scope:
+            later = [x for x in outline.functions[scope] if x.line > line]
+        else:
+            later = outline.reach(
+                x
+                for x in outline.sites
+                if not x.function and (x.statement, x.line) > (at.statement, line)
+            )
+        if at.branch or any((x.name, x.scope) == (name, scope) for x in later):
+            return _UNKNOWN
+        return self.run.exact.get(f"{scope}().{name}" if scope else name, _UNKNOWN)
+
+
+def _unknown(line: int, statement: int) -> Observation:
+    return Observation("shown", "", _UNKNOWN, line, statement, "unknown(..1)")
 
 
 def _has_file(call: Node) -> bool:
-    return not {"file", "con"}.isdisjoint(call.names) or (
-        call.head == "writeLines" and call.names[1:2] == ("",)
-    )
+    named = not {"file", "con"}.isdisjoint(call.names)
+    return named or (call.head == "writeLines" and call.names[1:2] == ("",))
 
 
 def _is_drawing(node: Node) -> bool:
-    wraps = node.head in ("+", "print", "(")
-    return bool(_DRAWING.fullmatch(node.head)) or (
-        wraps and any(map(_DRAWING.fullmatch, facts_of(node).calls))
-    )
+    calls = walk(node) if node.head in ("+", "print", "(") else [node]
+    return any(_DRAWING.fullmatch(x.head) for x in calls)
 
 
 def _values(call: Node) -> Iterator[Node]:
@@ -120,7 +193,9 @@ def _values(call: Node) -> Iterator[Node]:
             yield from _values(value) if value.head in _FORMATTERS else [value]
 
 
-def _code(node: Node) -> str:
+def _code(node: Node, depth: int = 0) -> str:
+    """Of a long sum, the last terms are enough to tell that it is computed."""
     if node.kind in ("text", "number", "empty"):
         return json.dumps(node.word, ensure_ascii=False) if node.kind == "text" else node.word
-    return f"`{node.word or '?'}`" + f"({', '.join(map(_code, node.args))})" * (node.kind == "call")
+    inner = ", ".join(_code(x, depth + 1) for x in node.args) if depth < _DEEPEST else "..1"
+    return f"`{node.word or '?'}`" + f"({inner})" * (node.kind == "call")

@@ -11,7 +11,8 @@ from rparity.values.model import TOO_LONG, opaque, strings
 PRINTED = "printed@"
 NOT_RECORDED = "a value that the recording lacks"
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?!\w|\.\d)")
-FORMAT = re.compile(r"%(?:\(\w+\)|\d+\$)?[-+ #0]*(\*|\d+)?(?:\.(\*|\d*))?([a-zA-Z%])")
+# A slot of R's `sprintf` or of Python's `%`.
+FORMAT = re.compile(r"%(?:\((?P<key>\w+)\)|(?P<place>\d+)\$)?[-+ #\d.*$]*?[lh]?(?P<type>[a-zA-Z%])")
 
 
 @dataclass(frozen=True, slots=True)

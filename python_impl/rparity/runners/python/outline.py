@@ -257,11 +257,15 @@ def variable_of(target: ast.expr) -> tuple[ast.expr, ast.expr]:
 
 def _appended(target: ast.expr, value: ast.expr) -> ast.expr | None:
     match value:
-        case ast.BinOp(old, ast.Add(), ast.List([new])) if ast.unparse(old) == ast.unparse(target):
+        case ast.BinOp(old, ast.Add(), ast.List([new])) if _is(old, target):
             return new
         case ast.Call(ast.Attribute(attr="append"), [old, new]):
-            return new if ast.unparse(old) == ast.unparse(target) else None
+            return new if _is(old, target) else None
     return None
+
+
+def _is(one: ast.expr, other: ast.expr) -> bool:
+    return type(one) is type(other) and ast.unparse(one) == ast.unparse(other)
 
 
 def _changed_in_place(call: ast.expr) -> ast.expr | None:

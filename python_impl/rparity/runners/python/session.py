@@ -4,12 +4,14 @@ import __future__
 
 import ast
 import builtins
+import contextlib
 import importlib.machinery
 import io
 import os
 import sys
 import traceback
 from collections import defaultdict
+from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -24,6 +26,7 @@ from rparity.runners.observations import Observation
 from rparity.runners.options import Options
 from rparity.runners.outline import Site
 from rparity.runners.python import (
+    ending,
     inert,
     libraries,
     magics,
@@ -44,14 +47,23 @@ from rparity.runners.sources import read_source
 _INLINE = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>", "<lambda>")
 
 
+@contextlib.contextmanager
+def _deep_trees() -> Iterator[None]:
+    """A long sum is a deep tree, and `ast` recurses into it by several calls for each term."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 20_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
 class Session(Showing):
     def __init__(self, request: Request, folder: str) -> None:
-        super().__init__()
+        super().__init__(request["path"])
         self.request = request
         self.options: Options = request["options"]
-        self.path: str = request["path"]
         self.files = Files(request, folder)
-        self.script_files = {self.path}
         self.reading = Reading(
             self.files, request["tables"], self.script_files.__contains__, self.skip
         )
@@ -84,6 +96,8 @@ class Session(Showing):
                 self.adapted[self.describe(exit)[1], "the script exited here"] = None
         except BaseException as error:
             return self.result(self.describe(error))
+        ending.wind_up()
+        self.note_other_output()
         return self.result(None)
 
     def result(self, failure: tuple[str, int | None] | None) -> dict[str, Any]:
@@ -125,6 +139,8 @@ class Session(Showing):
         vars(builtins).update(display=inert.Inert(), get_ipython=inert.Inert(), input=self.prompt)
         vars(main).update(__rparity__=self)
         sys.breakpointhook = self.prompt
+        ending.forget_workers_handlers()
+        self.screen.listen()
         self.reading.install()
         if self.routing:
             self.routing.install()
@@ -134,6 +150,7 @@ class Session(Showing):
             if self.routing:
                 self.routing.stream.log = self.tracer.log_draws
 
+    @_deep_trees()
     def compile(self, code: str, path: str, *, main: bool) -> list[CodeType]:
         """The code of each top-level statement."""
         tree = syntax.parse(code, main=main)
@@ -154,7 +171,7 @@ class Session(Showing):
         if functions:
             rewrite.keep_locals(reader)
         ends = printing.cell_ends(tree, self.request["cells"]) if main else ()
-        showing = printing.Printing(tree, ends, functions=functions)
+        showing = printing.Printing(tree, ends, compiles=not functions)
         flags = __future__.annotations.compiler_flag * ("__future__.annotations" in imported)
         compiled = []
         for statement in tree.body:

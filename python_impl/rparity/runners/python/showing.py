@@ -1,156 +1,169 @@
 """What a port shows. Its rewritten code (see printing.py) passes values through these methods."""
 
-import re
-import string
-import sys
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from types import FrameType
+from typing import Any, NoReturn
 
 from rparity.limits import MAX_SHOWN, TOO_MUCH_SHOWN
-from rparity.runners.observations import FORMAT, NUMBER, Observation, Piece, printing
+from rparity.runners.observations import NUMBER, Observation, Piece, printing
+from rparity.runners.python.fields import Field, Fields, cut
 from rparity.runners.python.inert import Inert
+from rparity.runners.python.screen import Screen
 from rparity.values import RValue
-from rparity.values.model import Leeway
+from rparity.values.model import strings
 
-_SPEC = re.compile(r"(?:\.(\d+))?([eEfFgG%]?)$")
-_CONVERSIONS: dict[str, Callable[[object], str]] = {"r": repr, "s": str, "a": ascii}
+# Each argument's code, and whether its text is written out there.
+Arguments = Sequence[tuple[str, bool]]
 _FIELDS_KEPT = 20
 
 
-class _Field(NamedTuple):
-    """A value that was turned into text."""
-
-    text: str
-    code: str
-    value: object
-    spec: str
-
-
-class Showing:
-    """Each method gives what the script's own expression would have given."""
-
-    def __init__(self) -> None:
+class Showing(ABC):
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.script_files = {path}
         self.statement = 0
         self.observations: list[Observation] = []
-        self.fields: deque[_Field] = deque(maxlen=10_000)
-        self.peeked: tuple[object, object] = (self, None)
-        self.screen = sys.stdout
+        self.fields = Fields()
+        self.screen = Screen(self._hear)
+        self._peeked: tuple[object, object] = (self, None)
+        self._other: list[str] = []
+        self._other_from = (
+            0,
+            0,
+            False,
+        )  # Its line, its statement, and whether the script wrote it.
 
-    def convert(self, value: object) -> RValue:
-        raise NotImplementedError
+    @abstractmethod
+    def convert(self, value: object) -> RValue: ...
 
-    def halt(self, message: str) -> None:
-        raise NotImplementedError
-
-    def field(self, code: str, value: object, conversion: str, spec: str) -> str:
-        text = format(_CONVERSIONS[conversion](value) if conversion else value, spec)
-        self.fields.append(_Field(text, code, value, spec))
-        return text
-
-    def operand(self, code: str, value: object) -> object:
-        if isinstance(value, str):
-            self.fields.append(_Field(value, code, value, ""))
-        return value
-
-    def as_text(self, code: str, value: object, method: str) -> Callable[..., object]:
-        def call(*args: object, **keywords: object) -> object:
-            text = getattr(value, method)(*args, **keywords)
-            self.fields += [_Field(text, code, value, "")] if isinstance(text, str) else []
-            return text
-
-        return call
-
-    def percent(self, codes: tuple[str, ...], template: str, given: Any) -> str:
-        text: str = template % given
-        slots = [x for x in FORMAT.finditer(template) if x[3] != "%"]
-        values = given if isinstance(given, tuple) else (given,)
-        if isinstance(given, Mapping) and "%(" in template:
-            values = tuple(given[x[0][2:].partition(")")[0]] for x in slots)
-        for place, (slot, value) in enumerate(zip(slots, values, strict=False)):
-            if len(slots) == len(values):
-                own = re.sub(r"\(\w+\)", "", slot[0])
-                value = int(value) if slot[3] in "di" else value
-                self.fields.append(_Field(own % (value,), _code(codes, place), value, own))
-        return text
-
-    def formatted(self, codes: tuple[str, ...], template: str, /, *args: Any, **named: Any) -> str:
-        given = [*args, *named.values()]
-
-        def field(value: object, spec: str) -> str:
-            place = next((at for at, x in enumerate(given) if x is value), 0)
-            return self.field(_code(codes, place), value, "", spec)
-
-        formatter = string.Formatter()
-        formatter.format_field = field  # type: ignore[method-assign, assignment]
-        return formatter.vformat(template, args, named)
+    @abstractmethod
+    def halt(self, message: str) -> NoReturn: ...
 
     def peek(self, table: Any, method: str) -> object:
         """`table.head()` has five rows where R's has six, so it stands for the whole table."""
-        self.peeked = (getattr(table, method)(), table)
-        return self.peeked[0]
+        self._peeked = (getattr(table, method)(), table)
+        return self._peeked[0]
 
-    def show(
-        self, line: int, args: tuple[tuple[str, bool], ...], *values: object
-    ) -> tuple[object, ...]:
-        """`args` has each argument's code, and whether its text is written out there."""
-        if sys.stdout is not self.screen:
-            return values
-        if len(self.observations) > MAX_SHOWN:
-            self.halt(TOO_MUCH_SHOWN)
-        fields, pieces = [*self.fields], list[Piece | str]()
-        star = next((at for at, (code, _) in enumerate(args) if code.startswith("*")), len(args))
-        each = (
-            args[:star] + args[star : star + 1] * (len(values) - len(args) + 1) + args[star + 1 :]
-        )
-        for (code, written), value in zip(each[::-1], values[::-1], strict=False):
-            pieces[:0] = self.pieces(code.lstrip("*"), value, "", fields, written=written)
-        self.fields.clear()
-        self.fields += fields[-_FIELDS_KEPT:]
-        plain = all(isinstance(x, str | int | float) for x in values)
-        literals = f"[{', '.join(code for code, written in args if written)}]"
-        text = " ".join(map(str, values)) if plain else ""
-        self.observations += printing(pieces, literals, line, self.statement, text)
-        return values
+    def printer(self, line: int, args: Arguments, function: Callable[..., Any]) -> Any:
+        """`function`, whose arguments count as shown if it reaches the screen."""
+
+        def call(*values: object, **named: object) -> object:
+            made_before = len(self.fields.latest)
+            result, reached = self.screen.reached_by(lambda: function(*values, **named))
+            if reached or isinstance(function, Inert):  # A notebook's `display` is inert.
+                # An object's own `__str__` may compute what it shows.
+                count = len(self.fields.latest) - made_before
+                within = [self.fields.latest.pop() for _ in range(count)][::-1]
+                each = _spread(args, len(values))
+                if _is_logger(function) and len(values) > 1:
+                    codes = tuple(code for code, _ in each[1:])
+                    each, values = each[:1], (self.fields.percent(codes, values[0], values[1:]),)
+                self._show(line, each, values, named.get("sep"), within)
+            return result
+
+        return call
+
+    def cell_value(self, line: int, args: Arguments, value: object) -> None:
+        if value is not None:
+            self._show(line, args, [value])
 
     def leave(self, line: int, code: str, value: object) -> None:
         """The value of a top-level statement that prints nothing."""
-        for piece in () if value is None else self.pieces(code, value, "", []):
+        for piece in () if value is None else self._pieces(Field("", code, value), []):
             if isinstance(piece, Piece):
-                self.observations.append(
-                    Observation("held", "", piece.value, line, self.statement, code)
-                )
+                seen = Observation("held", "", piece.value, line, self.statement, code)
+                self.observations.append(seen)
 
-    def pieces(
-        self, code: str, value: object, spec: str, fields: list[_Field], *, written: bool = False
+    def _show(
+        self,
+        line: int,
+        args: Arguments,
+        values: Sequence[object],
+        sep: object = None,
+        within: Sequence[Field] = (),
+    ) -> None:
+        self.note_other_output()
+        fields, backwards = [*self.fields.latest], list[Piece | str]()
+        for (code, written), value in zip(args[::-1], values[::-1], strict=False):
+            backwards += self._pieces(Field("", code, value), fields, written=written)[::-1]
+        self.fields.latest.clear()
+        self.fields.latest += fields[-_FIELDS_KEPT:]
+        pieces = backwards[::-1] + [x for field in within for x in self._pieces(field, [])]
+        plain = all(isinstance(x, str | int | float) for x in values)
+        literals = f"[{', '.join(code for code, written in args if written)}]"
+        text = (sep if isinstance(sep, str) else " ").join(map(str, values)) if plain else ""
+        self._note([*printing(pieces, literals, line, self.statement, text)])
+
+    def _note(self, observations: list[Observation]) -> None:
+        self.observations += observations
+        if len(self.observations) > MAX_SHOWN:
+            self.observations.clear()
+            self.halt(TOO_MUCH_SHOWN)
+
+    def _pieces(
+        self, field: Field, fields: list[Field], *, written: bool = False
     ) -> list[Piece | str]:
+        _, code, value, _ = field
         if isinstance(value, Inert):
             return []
         if not isinstance(value, str):
-            converted = self.convert(self.peeked[1] if value is self.peeked[0] else value)
-            leeway = _rounding(spec) if converted.kind == "double" else None
+            converted = self.convert(self._peeked[1] if value is self._peeked[0] else value)
+            # The script may go on to change an array in place.
+            converted = converted if isinstance(value, int | float) else deepcopy(converted)
+            leeway = field.rounding if converted.kind == "double" else None
             return [Piece(code, replace(converted, leeway=leeway) if leeway else converted)]
-        found: list[Piece | str] = []
-        for part in _cut(value, fields):
-            if isinstance(part, _Field):
-                inner = fields if "(" in part.code else []
-                found[:0] = self.pieces(part.code, part.value, part.spec, inner)
+        backwards: list[Piece | str] = []
+        is_literal = written and code == repr(value)
+        for part in cut(value, [] if is_literal else fields):
+            if isinstance(part, Field):
+                backwards += self._pieces(part, fields if "(" in part.code else [])[::-1]
+            elif written:
+                backwards.append(part)
             else:
-                numbers = [] if written else NUMBER.findall(part)
-                found[:0] = (
-                    [part]
-                    if written
-                    else [Piece(f"float({code})", self.convert(float(x))) for x in numbers]
-                )
-        return found if written else [Piece(code, self.convert(value.strip())), *found]
+                numbers = NUMBER.findall(part)[::-1]
+                backwards += [Piece(f"float({code})", self.convert(float(x))) for x in numbers]
+        whole = [] if written else [Piece(code, self.convert(value.strip()))]
+        return [*whole, *backwards[::-1]]
+
+    def _hear(self, text: str, writer: FrameType) -> None:
+        """Output from `map(print, x)`, compiled code or a library, of which we see only text."""
+        frame: FrameType | None = writer
+        while frame and frame.f_code.co_filename != self.path:
+            frame = frame.f_back
+        is_own = writer.f_code.co_filename in self.script_files
+        source = (frame.f_lineno if frame else 0, self.statement, is_own)
+        if source != self._other_from:
+            self.note_other_output()
+        self._other_from = source
+        self._other.append(text)
+        if is_own and text.endswith("\n"):
+            self.note_other_output()
+
+    def note_other_output(self) -> None:
+        text, self._other = "".join(self._other), []
+        line, statement, is_own = self._other_from
+        if is_own and text.strip():
+            pieces = self._pieces(Field("", "output()", text), [*self.fields.latest])
+            self.fields.latest.clear()
+            self._note([*printing(pieces, "[]", line, statement, text.strip())])
+        elif text.strip():
+            self._note([Observation("shown", "", strings(*text.splitlines()), line, statement)])
 
 
-class Bystander(Showing):
+class Bystander:
     """Takes the session's place where a function of the script is sent to another process."""
 
-    def show(self, line: int, args: object, *values: object) -> tuple[object, ...]:
-        return values
+    fields = Fields()
+
+    def printer(self, line: int, args: Arguments, function: object) -> object:
+        return function
+
+    def peek(self, table: Any, method: str) -> object:
+        return getattr(table, method)()
 
     def unless_pandas(self, value: object) -> object:
         return value
@@ -159,39 +172,14 @@ class Bystander(Showing):
         return Inert().__getattr__(name)
 
 
-def _code(codes: tuple[str, ...], place: int) -> str:
-    return codes[place] if place < len(codes) else f"({codes[-1]})[{place}]"
+def _spread(args: Arguments, count: int) -> Arguments:
+    """One for each value, where `*xs` gave several."""
+    stars = [at for at, (code, _) in enumerate(args) if code.startswith("*")]
+    if not stars:
+        return args
+    before, after = args[: stars[0]], args[stars[-1] + 1 :]
+    return [*before, *[(args[stars[0]][0][1:], False)] * (count - len(before) - len(after)), *after]
 
 
-def _cut(text: str, fields: list[_Field]) -> Iterator[_Field | str]:
-    """From its end: the fields that went into the text, which leave the list, and all between."""
-    end = len(text)
-    for place in reversed(range(len(fields))):
-        if place < len(fields) and (own := fields[place].text.strip()):
-            at = _last_whole(text, own, end)
-            if at >= 0:
-                yield text[at + len(own) : end]
-                yield fields.pop(place)
-                end = at
-    yield text[:end]
-
-
-def _last_whole(text: str, part: str, end: int) -> int:
-    """Where `part` last stands before `end`, and is not a piece of a longer word or number."""
-    while (at := text.rfind(part, 0, end)) >= 0:
-        before, after = text[max(at - 1, 0) : at + 1], text[at + len(part) - 1 : at + len(part) + 1]
-        edges = [before] * (at > 0) + [after] * (at + len(part) < end)
-        if not any(x.isalpha() or x.isdigit() for x in edges):
-            break
-        end = at + len(part) - 1
-    return at
-
-
-def _rounding(spec: str) -> Leeway | None:
-    found = _SPEC.search(spec)
-    if not found or not any(found.groups()):
-        return None
-    digits, style = int(found[1] or 6), found[2].lower()
-    if style in ("f", "%"):
-        return Leeway(decimals=digits + 2 * (style == "%"))
-    return Leeway(significant=max(digits + (style == "e"), 1))
+def _is_logger(function: object) -> bool:
+    return getattr(function, "__module__", "") == logging.__name__

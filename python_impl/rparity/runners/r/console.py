@@ -1,4 +1,4 @@
-"""R's standard output. What reaches it past the shadows in showing.R is a result too."""
+"""R's console. A printing counts only if it reaches here, and so does any other output."""
 
 import os
 from typing import Any
@@ -7,23 +7,30 @@ from typing import Any
 class Console:
     def __init__(self, ffi: Any, library: Any) -> None:
         self.ffi = ffi
-        self.heard = bytearray()
-        self.answer = None
-        self.muted = True
-        self.control = ffi.callback("void(char **)", self._control)
+        self.output = bytearray()
+        self.unfinished_line = bytearray()
+        self.was_written = False  # On either stream.
+        self.answer: list[Any] = []
+        self.take = ffi.callback("void(char **)", self._take)
         self._writer = ffi.callback("void(char *, int, int)", self._write)
         library.ptr_R_WriteConsole, library.ptr_R_WriteConsoleEx = ffi.NULL, self._writer
-        library.R_Outputfile = ffi.NULL
+        library.R_Outputfile = library.R_Consolefile = ffi.NULL
 
     def _write(self, text: Any, length: int, is_error: int) -> None:
-        self.heard += b"" if is_error or self.muted else self.ffi.buffer(text, length)
-        os.write(1, self.ffi.buffer(text, length))
+        chunk = self.ffi.buffer(text, length)[:]
+        self.was_written = self.was_written or length > 0
+        self.output += b"" if is_error else chunk
+        # R writes a table cell by cell.
+        self.unfinished_line += chunk
+        if b"\n" in chunk or len(self.unfinished_line) > 1000:
+            os.write(1, self.unfinished_line)
+            self.unfinished_line.clear()
 
-    def _control(self, words: Any) -> None:
-        """R calls this with "listen", "mute" or "take"."""
-        verb = self.ffi.string(words[0])
-        self.muted = verb == b"mute"
-        if verb == b"take":
-            # R copies the answer only after the call, so it must outlive it.
-            words[0] = self.answer = self.ffi.new("char[]", bytes(self.heard))
-            self.heard.clear()
+    def _take(self, words: Any) -> None:
+        """R asks for the "text" of its standard output, or whether there was "any" output."""
+        wants_text = self.ffi.string(words[0]) == b"text"
+        answer = bytes(self.output) if wants_text else b"yes" * self.was_written
+        # R copies the answer only after the call, so it must outlive it.
+        words[0:1] = self.answer = [self.ffi.new("char[]", answer)]
+        self.output.clear()
+        self.was_written = False

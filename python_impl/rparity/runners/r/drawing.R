@@ -36,9 +36,11 @@ presented <- function(e) {
 figure_classes <- c("gg", "trellis", "htmlwidget", "recordedplot", "grob")
 
 is_drawing <- function(e) {
+  for (step in rev(chain <- left_chain(e, "+"))) if (is_drawing(step[[3L]])) return(TRUE)
+  if (length(chain)) e <- chain[[1L]][[2L]]
   name <- head_name(e)
   if (!is.call(e) || isFALSE(e$plot)) return(FALSE)
-  wrappers <- c("+", "%>%", "print", "(", "invisible", "suppressWarnings", "suppressMessages")
+  wrappers <- c("%>%", "print", "(", "invisible", "suppressWarnings", "suppressMessages")
   if (name %in% wrappers) return(any(vapply(arguments(e), is_drawing, NA)))
   name %in% c(drawing_calls, presenters) || grepl(drawing_prefixes, name) ||
     (name == "set" && any(c("opts_chunk", "opts_knit") %in% all.names(e[[1L]])))

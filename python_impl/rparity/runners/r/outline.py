@@ -2,102 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from rparity.runners.outline import ANONYMOUS, FIELD, Facts, Names, Outline, Site, Statement
-from rparity.runners.r.syntax import Node, parse
+from rparity.runners.r.facts import BUNDLES, copied, facts_in, facts_of
+from rparity.runners.r.syntax import Node, is_assignment, parse, walk
 
-_ASSIGNMENTS = ("<-", "=", "<<-")
 _LOOPS = ("for", "while", "repeat")
 _QUOTES = ("quote", "bquote", "substitute", "expression")
-_MAPPERS = ("sapply", "vapply", "lapply", "replicate")
-_KEEPERS = (
-    *("c", "append", "as.integer", "as.numeric", "unlist", "(", "return", "invisible"),
-    *("factor", "as.factor", "unname", "print"),
-)
-_BUNDLES = ("list", "data.frame", "structure", "cbind", "rbind", "tibble")
 _BRANCHERS = ("switch", "ifelse", "if_else", "case_when")
 _EXITS = ("return", "next", "break", "stop")
 # A condition that asks only these is about the machine, and chooses no result.
 _SURROUNDINGS = re.compile(r"require\w*|interactive|sys\.nframe|(file\.|dir\.)?exists")
 # These send functions to other processes without naming them.
 _SHIPPERS = re.compile(r"%dopar%|%dorng%|future.*")
-
-
-def walk(node: Node) -> Iterator[Node]:
-    """Without recursion, since a long sum is a deep tree. A field's name is no variable."""
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        if node.word in ("$", "@"):
-            pending += node.args[:1]
-        elif node.word not in ("::", ":::"):
-            pending += reversed(node.args)
-        if node.callee:
-            pending.append(node.callee)
-
-
-def facts_of(node: Node) -> Facts:
-    found: dict[str, set[str]] = {x: set() for x in ("name", "call", "text", "number", "empty")}
-    subscripts, parameters = set[str](), {"T", "F"}
-    for inner in walk(node):
-        found[inner.kind].add(inner.word)
-        if inner.head in ("[", "[["):
-            subscripts.update(name for x in inner.args[1:] for name in _bare(x))
-        elif inner.head == "function":
-            parameters.update(inner.names)
-    outer = node
-    while outer.head in ("(", "print", "suppressWarnings", "suppressMessages") and outer.args:
-        outer = outer.args[0]
-    return Facts(
-        reads=frozenset(found["name"] - parameters),
-        calls=frozenset(found["call"]),
-        outer=outer.head,
-        subscripts=frozenset(subscripts - parameters),
-        copies=frozenset(_copied(node) or ()),
-        texts=frozenset(found["text"]),
-    )
-
-
-@lru_cache(4096)
-def facts_in(code: str) -> Facts:
-    """Of code that R has written back as text. What cannot be read counts as computed."""
-    try:
-        [(node, _, _)] = parse(code)
-    except (SyntaxError, ValueError):
-        return Facts(reads=frozenset([code]), calls=frozenset(["?"]))
-    inner = node.args[0] if node.head == "(" and node.args else node
-    return facts_of(inner.args[0] if _is_assignment(inner) else node)  # `(x <- 1)` shows `x`.
-
-
-def _bare(node: Node) -> list[str]:
-    """`i`, `-i` and `picks[n]` hold positions. `i + 1` and `1:i` say nothing about `i`."""
-    if node.head == "cbind":
-        return [name for x in node.args for name in _bare(x)]
-    if node.head in ("[", "[[", "(") or (node.head == "-" and len(node.args) == 1):
-        return _bare(node.args[0])
-    return [node.word] if node.kind == "name" else []
-
-
-def _copied(node: Node) -> list[str] | None:
-    """The variables whose values it holds as they are, or None if it computes any part."""
-    if node.kind == "name":
-        return [node.word]
-    if node.head in _MAPPERS and len(node.args) > 1:
-        node = node.args[1]
-        while node.head in ("function", "{") and node.args:
-            node = node.args[-1]
-        return _copied(node)
-    if node.head not in _KEEPERS + _BUNDLES:
-        return None
-    parts = [_copied(x) for x in node.args]
-    return None if node.head in _KEEPERS and None in parts else [y for x in parts for y in x or ()]
-
-
-def _is_assignment(node: Node) -> bool:
-    return node.head in _ASSIGNMENTS and len(node.args) == 2
 
 
 def _texts(*nodes: Node) -> set[str]:
@@ -144,11 +62,12 @@ class Reader:
         nodes = [x for node, _, _ in self.parsed for x in walk(node)]
         called = {x.head for x in nodes}
         mentions = Counter(x.word for x in nodes if x.kind in ("name", "text"))
-        own = {x.function for x in self.sites} - {
-            x.function for x in self.sites if x.function in x.calls
-        }
+        definitions = (x for x in nodes if is_assignment(x) and x.args[1].head == "function")
+        mentions.subtract(x.args[0].word for x in definitions)
+        recursive = {x.function for x in self.sites if x.function in x.calls}
+        own = {x.function for x in self.sites} - recursive
         shipped = any(map(_SHIPPERS.fullmatch, called))
-        return [] if shipped else sorted(x for x in own & called if x and mentions[x] == 1)
+        return [] if shipped else sorted(x for x in own & called if x and not mentions[x])
 
     def add(self, at: _Place, kind: str, facts: Facts, name: str = "", **more: object) -> int:
         site = Site(kind, name, position=frozenset(), facts=facts, file=self.file, **at._asdict())
@@ -163,7 +82,7 @@ class Reader:
             self.branches(node, at, last)
         elif node.head in _LOOPS:
             self.loop(node, at)
-        elif _is_assignment(node):
+        elif is_assignment(node):
             self.assignment(node, at)
             if last:
                 self.add(at, "return", facts_of(node.args[0]))
@@ -206,7 +125,7 @@ class Reader:
         if value.head == "function":
             return self.function(value, at, root if target.kind != "call" else field)
         self.inside(value, at)
-        value = value.args[0] if _is_assignment(value) else value
+        value = value.args[0] if is_assignment(value) else value
         facts, position = facts_of(value), facts_of(Node("call", "", 0, brackets))
         grows = (
             value.head in ("c", "append", "rbind") and value.args[1:] and _is(value.args[0], target)
@@ -216,7 +135,7 @@ class Reader:
             kind = "append"
         if grows:
             facts = facts._replace(
-                copies=frozenset(_copied(value._replace(word="c", args=value.args[1:])) or ())
+                copies=frozenset(copied(value._replace(word="c", args=value.args[1:])) or ())
             )
         facts = facts._replace(
             reads=facts.reads | position.reads,
@@ -246,7 +165,7 @@ class Reader:
             node, at = pending.pop()
             if node.head == "function":
                 self.function(node, at, "")
-            elif node.head in ("{", "if", *_LOOPS) or _is_assignment(node):
+            elif node.head in ("{", "if", *_LOOPS) or is_assignment(node):
                 self.read(node, at)
             elif node.args and node.head not in _QUOTES:
                 self.side_effects(node, at)
@@ -257,7 +176,7 @@ class Reader:
     def side_effects(self, call: Node, at: _Place) -> None:
         if call.head in _BRANCHERS:
             self.chosen |= _texts(*call.args[1:])
-        elif call.head in _BUNDLES:
+        elif call.head in BUNDLES:
             for name, x in zip(call.names, call.args, strict=True):
                 if name and x.kind == "name":
                     self.add(at, "assign", facts_of(x), name, scope=FIELD)
@@ -289,7 +208,7 @@ def _target(node: Node) -> tuple[str, str, tuple[Node, ...]]:
 def _sets(node: Node) -> tuple[str, ...]:
     """The names that `a <- b <- value` sets. `a <- a + 1` builds on a value, and replaces none."""
     names = []
-    while _is_assignment(node) and node.args[0].kind != "call":
+    while is_assignment(node) and node.args[0].kind != "call":
         names.append(node.args[0].word)
         node = node.args[1]
     reads = facts_of(node).reads if names and node.head != "function" else ()

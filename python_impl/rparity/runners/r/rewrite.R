@@ -21,6 +21,16 @@ is_assignment <- function(e) head_name(e) %in% c("<-", "=", "<<-") && length(e) 
 # The `x` of `x$a[i]`.
 target_name <- function(e) if (is.call(e)) target_name(e[[2L]]) else as.character(e)
 
+# The operations of `a + b - c`, from the first. A long sum is too deep a tree to recurse into.
+left_chain <- function(e, operators = c("+", "-", "*", "/", "&", "|", "&&", "||")) {
+  chain <- list()
+  while (head_name(e) %in% operators && length(e) == 3L) {
+    chain[[length(chain) + 1L]] <- e
+    e <- e[[2L]]
+  }
+  rev(chain)
+}
+
 # Sizes are literals where they count something, not in `log(n, 10)` or `round(x, 10)`.
 size_calls <- c(":", "integer", "numeric", "double", "logical", "character", "vector", "rep", "seq",
                 "seq_len", "sample", "sample.int", "matrix", "array", "head", "tabulate", "runif",
@@ -29,7 +39,9 @@ size_calls <- c(":", "integer", "numeric", "double", "logical", "character", "ve
 # The names that stand in such calls.
 size_names <- function(e, counting) {
   if (!any(all.names(e) %in% counting)) return()
-  c(if (head_name(e) %in% counting) all.vars(e), unlist(lapply(Filter(is.call, as.list(e)), size_names, counting)))
+  chain <- left_chain(e)
+  parts <- if (length(chain)) c(chain[[1L]][[2L]], lapply(chain, `[[`, 3L)) else as.list(e)
+  c(if (head_name(e) %in% counting) all.vars(e), unlist(lapply(Filter(is.call, parts), size_names, counting)))
 }
 
 # `how` is what script.py sends. A traced site is known by its file, line and name.
@@ -117,7 +129,8 @@ read_script <- function(text, file, how) {
       if (is.numeric(e[[2L]][[i]])) e[[2L]][[i]] <- resize(e[[2L]][[i]])
     }
     e[3L] <- list(walk(e[[3L]], at, last = TRUE))
-    if (kept) e[[3L]] <- call("{", call(".rparity_keep", name, names(e[[2L]])), e[[3L]])
+    # Braces would hide the line of a body that has none.
+    if (kept) e[[3L]] <- call("if", call(".rparity_keep", name, names(e[[2L]])), e[[3L]])
     e
   }
 
@@ -130,9 +143,16 @@ read_script <- function(text, file, how) {
     # Rscript runs top-level code in frame 0, which scripts test as Python's test `__main__`.
     if (name == "sys.nframe" && !at$inner && !nzchar(file)) return(0L)
     if (name %in% editor_calls) return(call(".rparity_document", at$line))
+    if (length(chain <- left_chain(e))) return(walk_chain(chain, at))
     for (i in argument_places(e)) {
       e[i] <- list(walk_inside(if (name %in% counting) resize(e[[i]]) else e[[i]], at))
     }
+    e
+  }
+
+  walk_chain <- function(chain, at) {
+    e <- walk_inside(chain[[1L]][[2L]], at)
+    for (step in chain) e <- as.call(list(step[[1L]], e, walk_inside(step[[3L]], at)))
     e
   }
 
@@ -153,7 +173,9 @@ read_script <- function(text, file, how) {
   repeats <- vapply(code, function(e) compiles && any(c("for", "while", "repeat", "function") %in% all.names(e)), NA)
   compiled <- code
   for (i in which(repeats)) {
-    compiled[[i]] <- compiler::compile(code[[i]], options = list(suppressAll = TRUE), srcref = places[[i]])
+    # The compiler runs out of stack on a long sum, which then runs as it is.
+    try(compiled[[i]] <- compiler::compile(code[[i]], options = list(suppressAll = TRUE), srcref = places[[i]]),
+        silent = TRUE)
   }
   list(parsed = parsed, written = written, rewritten = code, code = compiled, places = places, resized = resized, how = how)
 }

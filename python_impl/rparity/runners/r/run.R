@@ -24,6 +24,7 @@ start <- function() {
     .rparity_keep = function(name, parameters) {
       calls <- state$frames[[name]]
       if (length(calls) <= limits$calls) state$frames[[name]] <- c(calls, list(list(parent.frame(), parameters)))
+      TRUE
     }
   ))
   function(message) {
@@ -80,7 +81,6 @@ run_script <- function(request) {
   }
   start_chance(request$seed, request$sample_kind)
   forget_shown()
-  mute(FALSE)
   state$redirecting <- TRUE
   failure <- tryCatch(
     withCallingHandlers(run_statements(script, request),
@@ -93,6 +93,8 @@ run_script <- function(request) {
   state$enable_jit(0L)
   if (script$traced) return(c(collect_trace(), whole = is.null(failure)))
   if (!is.null(failure)) return(list(error = failure$message, line = failure$line, missing = failure$missing))
+  # R would finish these files as it exits.
+  if (!script$plain) for (open in getAllConnections()[-(1:3)]) try(flush(getConnection(open)), silent = TRUE)
   reply <- list(
     variables = c(variables_in(globalenv()), local_variables()),
     shown = seen$shown, replaced = state$replaced, unfinished = state$unfinished - 1L,
@@ -116,7 +118,10 @@ run_statements <- function(script, request) {
       result <- withVisible(do.call(`{`, script$code[i], envir = globalenv()))
       if (result$visible) autoprint(script$written[[i]], result$value)
     })
-    if (!state$plain) note_other_output()
+    if (!state$plain) {
+      note_other_output()
+      shadow_generics()
+    }
     if (!is.null(state$halted)) return(state$halted)
     for (name in request$sets[[i]]) set_variable(name, request$values[[name]], script$written[[i]])
   }

@@ -120,7 +120,7 @@ class RScript(Script):
             run.reads.append(read._replace(shape=tuple(shape.data.tolist())) if shape else read)
         run.exact = reply["variables"].fields()
         run.observations = [
-            *observations(reply["shown"], reply["replaced"]),
+            *observations(reply["shown"], reply["replaced"], run.outline),
             *files_written(written),
         ]
         for line, _, what in (note.partition(" ") for note in reply["adapted"].data):

@@ -3,34 +3,41 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from rparity.runners.observations import FORMAT, Observation, Piece, printing
+from rparity.runners.outline import Names, Outline
 from rparity.values import RValue
 from rparity.values.model import strings
 
-_FORMATTER = re.compile(r"(?:\w+::)?(?:paste0?|sprintf|formatC?|prettyNum|toString|noquote)\(")
+_FORMATTER = re.compile(
+    r"(?:\w+::)?(?:paste0?|sprintf|formatC?|prettyNum|toString|noquote|(?:str_)?glue)\("
+)
 _LABEL = re.compile(r"[^\W\d].*[\s:=]|[\s:=].*[^\W\d]", re.DOTALL)
+_Pieces = list[Piece | str]
 
 
 class _Taken(NamedTuple):
     """A call, taken apart. `literals` are whole, where a format is cut up in `pieces`."""
 
-    pieces: list[Piece | str]
+    pieces: _Pieces
     literals: list[str]
 
 
-def observations(shown: RValue, replaced: RValue) -> Iterator[Observation]:
+def observations(shown: RValue, replaced: RValue, outline: Outline) -> Iterator[Observation]:
     for name, statement, value in (x.data for x in replaced.data):
         yield Observation("held", name.data[0], value, 0, int(statement.data[0]))
+    # `do.call` makes computed values look as if they were typed in.
+    spreads = len(shown) and any("do.call" in site.calls for site in outline.sites)
     for place, call in (event.data for event in shown.data):
-        line, statement = place.data.tolist()
-        how, _, _, values, _ = call.data
+        line, statement, by_name = place.data.tolist()
+        how, _, _, values, *_ = call.data
         if how.data[0] == "output":
             lines = strings(*values.data[0].data[0].splitlines())
             yield Observation("shown", "", lines, line, statement)
         else:
-            pieces, literals = _taken_apart(call)
+            pieces, literals = _taken_apart(call, outline.literals if spreads else None, by_name)
             code = f"c({json.dumps(literals, ensure_ascii=False)[1:-1]})"
             yield from printing(pieces, code, line, statement, _text(values))
 
@@ -42,32 +49,54 @@ def _text(values: RValue) -> str:
     return " ".join(f"{x:.7g}" if isinstance(x, float) else str(x) for y in plain for x in y.data)
 
 
-def _taken_apart(call: RValue) -> _Taken:
-    how, codes, is_literal, values, inner = (part.data for part in call.data)
-    arguments = [_argument(*x) for x in zip(codes, is_literal, values, inner, strict=True)]
+def _taken_apart(call: RValue, typed: Names | None, by_name: bool = True) -> _Taken:
+    """`typed` are the only constants to be taken as typed in. None stands for all."""
+    (how,), codes, is_literal, values, inner, is_constant = (part.data for part in call.data)
+    arguments = []
+    for at, (code, value) in enumerate(zip(codes, values, strict=True)):
+        is_template = at == 0 and how == "glue"
+        if is_constant[at]:
+            is_own = typed is None or is_template or (is_literal[at] and code in typed)
+        else:
+            is_own = by_name and code != "."
+        if is_own and is_literal[at]:
+            arguments.append(_Taken([str(value.data[0])], [str(value.data[0])]))
+        else:
+            # Code that the script did not write, such as `X[[i]]`, says nothing about a value.
+            known = code if is_own else f"handed(..{at + 1})"
+            arguments.append(_argument(known, value, inner[at], typed))
     pieces = [x.pieces for x in arguments]
-    if how[0] == "sprintf" and len(values[0]) == 1:
-        pieces = _filled(str(values[0].data[0]), pieces[1:])
+    if how == "sprintf" and len(values[0]) == 1:
+        pieces = [*_filled(str(values[0].data[0]), pieces[1:])]
+    elif how == "glue":
+        pieces = [*_glued(codes[0], codes[1:].tolist(), pieces[1:])]
     return _Taken([x for y in pieces for x in y], [x for y in arguments for x in y.literals])
 
 
-def _filled(template: str, arguments: list[list[Piece | str]]) -> list[list[Piece | str]]:
-    found: list[list[Piece | str]] = []
-    at = 0
+def _filled(template: str, arguments: list[_Pieces]) -> Iterator[_Pieces]:
+    at, places = 0, count()
     for slot in FORMAT.finditer(template):
-        found.append([template[at : slot.start()] + "%" * (slot[3] == "%")])
-        del arguments[: slot[0].count("*")]  # A width is no value.
-        found += [arguments.pop(0)] if arguments and slot[3] != "%" else []
+        yield [template[at : slot.start()] + "%" * (slot["type"] == "%")]
         at = slot.end()
-    return [*found, [template[at:]], *arguments]
+        for _ in re.findall(r"\*(?!\d)", slot[0]):
+            next(places)  # A width is no value.
+        if slot["type"] != "%":
+            place = int(slot["place"]) - 1 if slot["place"] else next(places)
+            yield from arguments[place : place + 1]
+    yield [template[at:]]
 
 
-def _argument(code: str, is_literal: bool, value: RValue, made_from: RValue) -> _Taken:
-    if is_literal:
-        return _Taken([str(value.data[0])], [str(value.data[0])])
+def _glued(template: str, codes: list[str], fields: list[_Pieces]) -> Iterator[_Pieces]:
+    for code, field in zip(codes, fields, strict=True):
+        before, _, template = template.partition(f"{{{code}}}")
+        yield [before, *field]
+    yield [template]
+
+
+def _argument(code: str, value: RValue, made_from: RValue, typed: Names | None) -> _Taken:
     if not len(made_from):
         return _Taken([] if value.kind == "NULL" else [Piece(code, value)], [])
-    pieces, literals = _taken_apart(made_from)
+    pieces, literals = _taken_apart(made_from, typed)
     values = [x.value for x in pieces if isinstance(x, Piece)]
     has_numbers = any(x.kind != "character" for x in values)
     spaced = " " * (made_from.data[0].data[0] == "paste")

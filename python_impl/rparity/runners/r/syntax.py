@@ -21,6 +21,7 @@ _BINDING = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in si
 _PREFIX = {"!": _BINDING.pop("!"), "~": _BINDING["~"], "?": _BINDING["?"]}
 _PREFIX |= dict.fromkeys("+-", _BINDING.pop("negation"))
 _RIGHT_FIRST = ("=", "<-", "<<-", ":=", "^", "**")
+_ASSIGNMENTS = ("<-", "=", "<<-")
 _PIPES = ("|>", "%>%", "%<>%", "%$%", "%T>%")
 _CONSTANTS = re.compile(r"TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?")
 _ESCAPE = re.compile(r"\\(?:[uUx]\{?([\da-fA-F]{1,4})\}?|(.))", re.DOTALL)
@@ -53,6 +54,23 @@ class _Token(NamedTuple):
 def parse(code: str) -> list[tuple[Node, int, int]]:
     """Each top-level statement, with its first and last line. Raises SyntaxError."""
     return _Parser(code).statements("")
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Without recursion, since a long sum is a deep tree. A field's name is no variable."""
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        if node.word in ("$", "@"):
+            pending += node.args[:1]
+        elif node.word not in ("::", ":::"):
+            pending += reversed(node.args)
+        if node.callee:
+            pending.append(node.callee)
+
+
+def is_assignment(node: Node) -> bool:
+    return node.head in _ASSIGNMENTS and len(node.args) == 2
 
 
 def _tokens(code: str) -> Iterator[_Token]:

@@ -39,9 +39,7 @@ class Bridge:
         self.callback = self.ffi.callback("void(char **)", self.ask_files)
         self.texts: list[Any] = []
         self.console = Console(self.ffi, library)
-        self.handle = boot(
-            self.routine(self.callback), self.routine(self.console.control), str(here)
-        )
+        self.handle = boot(self.routine(self.callback), self.routine(self.console.take), str(here))
 
     def routine(self, callback: Any) -> Any:
         library = self.r.openrlib.rlib

@@ -1,0 +1,4 @@
+x = [2.5, 3.5, 9, 4]
+total = sum(x) / 3
+print(total)
+total /= 2

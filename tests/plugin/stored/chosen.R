@@ -1,0 +1,4 @@
+x <- c(2.5, 3.5, 9, 4)
+total <- sum(x) / 3
+print(total)
+if (total > 3) cat("large\n") else cat("small\n")
