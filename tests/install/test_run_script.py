@@ -46,6 +46,8 @@ def checkout(tmp_path_factory):
     folder.mkdir()
     shutil.copy(ROOT / "run", folder)
     (folder / "pyproject.toml").write_text(PYPROJECT)
+    (folder / "tests").mkdir()
+    (folder / "tests" / "r-packages.txt").write_text("stats\n")
     (folder / "backend.py").write_text(BACKEND)
     write_wheel(folder, "rparity", SHOW)
     write_wheel(folder, "tox", SHOW + "if __name__ == '__main__': sys.exit(main())")
@@ -75,6 +77,15 @@ def test_test_goes_to_tox(checkout):
     result = run(checkout, "test", "-e", "lint")
     assert result.returncode == 7
     assert json.loads(result.stdout)[0] == ["run", "-c", str(checkout / "tox.ini"), "-e", "lint"]
+
+
+def test_an_r_that_the_user_named_is_not_changed_for_the_tests(checkout):
+    wanted = checkout / "tests" / "r-packages.txt"
+    wanted.write_text("stats\nnotAPackage\n")
+    result = run(checkout, "test")
+    wanted.write_text("stats\n")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "unset R_HOME: notAPackage" in result.stderr
 
 
 def test_a_changed_pyproject_installs_again_until_that_succeeds(checkout):

@@ -36,9 +36,9 @@ def _plain(number: str) -> str:
 
 def _table(rows: list[list[str]]) -> RValue | None:
     header, *body = [row for row in rows if row] or [[]]
-    if not body or any(len(row) != len(header) for row in body):
+    if not header or any(len(row) != len(header) for row in body):
         return None
-    columns = dict(enumerate(zip(*body, strict=True)))
+    columns = dict(enumerate([*zip(*body, strict=True)] or [()] * len(header)))
     row_names: int | RValue = len(body)
     # Both languages write row labels in a first column that has no name.
     if not header[0] and len(header) > 1:
