@@ -15,6 +15,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import calls
+import growth
 import psutil
 import scale
 import speed
@@ -25,6 +26,7 @@ from rparity.runners.r.install import find_r
 TABLES = [
     (["path", "time", "baseline", "its time", "ratio", "target"], speed.ROWS | calls.ROWS),
     (["time, peak memory", *(f"{rows:,} rows" for rows in scale.SIZES)], scale.GROWTH),
+    (growth.HEADER, growth.ROWS),
     (["case", "measured", "target"], scale.BOUNDS | calls.BOUNDS),
 ]
 

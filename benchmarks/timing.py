@@ -55,15 +55,16 @@ def in_r(setup, timed, result, *, calls=3):
     return lap
 
 
-def as_process(*command):
+def as_process(*command, status=0):
     """From start to exit. The result is what it printed."""
-    return lambda: Lap(*json.loads(output_of(sys.executable, HERE / "launch.py", *command)))
+    launch = sys.executable, HERE / "launch.py"
+    return lambda: Lap(*json.loads(output_of(*launch, *command, status=status)))
 
 
-def output_of(*command):
+def output_of(*command, status=0):
     environment = os.environ | {"MPLBACKEND": "Agg", "RPY2_CFFI_MODE": "ABI"}
     done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode != status:
         raise SystemExit(f"{' '.join(done.args)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
 
