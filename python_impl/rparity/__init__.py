@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rparity.api import assert_close as assert_close
     from rparity.api import assert_same as assert_same
     from rparity.api import check as check
+    from rparity.api import check_folders as check_folders
     from rparity.api import compare as compare
     from rparity.api import fuzz as fuzz
     from rparity.calls import R as R
@@ -36,6 +37,7 @@ _HOMES = {
     "assert_parity": "calls.parity",
     "assert_same": "api",
     "check": "api",
+    "check_folders": "api",
     "compare": "api",
     "fuzz": "api",
     "read_table": "tables",

@@ -15,6 +15,7 @@ from rparity.runners.run import Run
 
 if TYPE_CHECKING:
     from rparity.fuzzing.result import FuzzResult
+    from rparity.project.summary import Summary
 
 _ABSENT = object()
 
@@ -38,6 +39,21 @@ def check(
     """`rparity check` as a function: run both scripts, and check each of R's results."""
     comparison, sides = settle(*prepare(ref, port, **options))
     return explained(comparison, sides if explain else None)
+
+
+def check_folders(
+    ref: str | os.PathLike[str],
+    port: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    **options: Unpack[CheckOptions],
+) -> "Summary":
+    """`check` for each R script in one folder, with the port of the same name in the other."""
+    from rparity.project.folders import pairs_in
+    from rparity.project.pairs import in_one_form
+    from rparity.project.running import check_pairs
+
+    return check_pairs(pairs_in(os.fspath(ref), os.fspath(port), in_one_form(options)), jobs)
 
 
 def compare(r: object, python: object, **options: Unpack[CompareOptions]) -> Comparison:

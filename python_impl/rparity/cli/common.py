@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 
 import click
 
+from rparity.cli.spelling import Flags
+from rparity.report.failures import message
+
 F = TypeVar("F", bound=Callable[..., Any])
 _BAR_WIDTH, _MAX_BARS = 40, 20
 
@@ -40,6 +43,21 @@ def print_json(found: dict[str, Any]) -> None:
     click.echo(json.dumps(found, allow_nan=False))
 
 
+def show_error(error: Exception, *, as_json: bool) -> None:
+    if isinstance(error, click.ClickException):
+        text = error.format_message()
+    else:
+        text = Flags().respelt(message(error))
+    if as_json:
+        with contextlib.suppress(OSError):  # Standard error may still work.
+            print_json({"verdict": "error", "error": text})
+            return
+    if isinstance(error, click.ClickException):
+        error.show()
+    else:
+        click.echo(f"{click.style('ERROR', bold=True)}: {text}", err=True)
+
+
 @contextlib.contextmanager
 def progress(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """A bar on a terminal's standard error. Without a total, it only shows that work goes on."""
@@ -47,9 +65,11 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
         yield lambda done: None
         return
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import Progress, TimeElapsedColumn
 
-    with Progress(console=Console(stderr=True), transient=True) as bar:
+    *columns, remaining = Progress.get_default_columns()
+    clock = remaining if total else TimeElapsedColumn()
+    with Progress(*columns, clock, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
 

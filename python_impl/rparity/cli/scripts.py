@@ -81,8 +81,6 @@ resize_option = _repeated(
     help="Change a size that the scripts hard-code.",
 )
 _OPTIONS = [
-    click.argument("ref"),
-    click.argument("port"),
     _repeated(
         "--data",
         metavar="[NAME=]CSV",
@@ -156,10 +154,14 @@ _OPTIONS = [
 ]
 
 
-def script_options(command: Command) -> Command:
+def script_flags(command: Command) -> Command:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
+
+
+def script_options(command: Command) -> Command:
+    return click.argument("ref")(click.argument("port")(script_flags(command)))
 
 
 def start_workers(port: str) -> None:
@@ -187,16 +189,29 @@ def reporting(report: str | None, inputs: list[str]) -> Iterator[None]:
     try:
         yield
     except RparityError as error:
-        if report:
-            from rparity.report import html
-
-            html.save(
-                report, html.page("error", "no verdict", [], code=Flags().respelt(str(error)))
-            )
+        report_error(report, error)
         raise
 
 
+def report_error(report: str | None, error: Exception) -> None:
+    if report:
+        from rparity.report import html
+
+        html.save(report, html.page("error", "no verdict", [], code=Flags().respelt(str(error))))
+
+
+def save(paths: tuple[str, str], options: dict[str, Any]) -> None:
+    from rparity.project.saving import save_pair
+
+    click.echo(f"Saved in {save_pair(*paths, options)}", err=True)
+
+
 def finish(result: "Comparison | FuzzResult", report: str | None, as_json: bool) -> None:
+    show_result(result, report, as_json)
+    click.get_current_context().exit(STATUS[result.verdict])
+
+
+def show_result(result: "Comparison | FuzzResult", report: str | None, as_json: bool) -> None:
     from rparity.report.data import as_data
     from rparity.report.text import as_text
 
@@ -209,7 +224,6 @@ def finish(result: "Comparison | FuzzResult", report: str | None, as_json: bool)
         common.print_json(as_data(result, flags))
     else:
         show(result.verdict, as_text(result, flags))
-    click.get_current_context().exit(STATUS[result.verdict])
 
 
 def show(verdict: str, text: str) -> None:

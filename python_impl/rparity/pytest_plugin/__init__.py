@@ -1,8 +1,11 @@
 """The pytest plugin. It loads in every pytest run, so it imports the rest only on use."""
 
+from pathlib import Path
+
 import pytest
 
 from rparity.errors import RUnavailableError
+from rparity.pytest_plugin.pairs import PairsFile, add_to_test_paths, lists_pairs
 from rparity.pytest_plugin.pruning import Pruner
 from rparity.pytest_plugin.routing import MARKER, Router
 
@@ -33,10 +36,15 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", f"{MARKER}: take R's results from recordings, even if live.")
+    add_to_test_paths(config)
     router = config.stash.get(_ROUTER, None) or Router(config, config.option.rparity)
     config.pluginmanager.register(router, "rparity-router")
     if config.option.rparity_prune:
         config.pluginmanager.register(Pruner(config, router.recorded), "rparity-pruner")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> PairsFile | None:
+    return PairsFile.from_parent(parent, path=file_path) if lists_pairs(file_path) else None
 
 
 def pytest_report_header(config: pytest.Config) -> str:

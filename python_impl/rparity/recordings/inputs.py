@@ -48,6 +48,10 @@ def key_of(source: Source, options: Options, places: Places) -> Document:
     }
 
 
+def strings_in(code: str) -> set[str]:
+    return {x or y for x, y in _STRING.findall(code)} - {""}
+
+
 def _of_table(table: object) -> str:
     return digest(as_r_gets_it(as_table(table), str))
 
@@ -67,7 +71,7 @@ class Surroundings:
 
     def _follow(self, code: str) -> None:
         """Take in the strings of this code, and of the R files that they name."""
-        new = {x or y for x, y in _STRING.findall(code)} - self.strings - {""}
+        new = strings_in(code) - self.strings
         self.strings |= new
         for text in sorted(x for x in self.strings if x.strip("/\\")):
             path = _as_path(text.partition("*")[0])

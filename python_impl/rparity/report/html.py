@@ -54,6 +54,11 @@ def page(
     code: str = "",
     spelling: Spelling = KEYWORDS,
 ) -> str:
+    given = {"verdict": verdict, "headline": headline, "parts": parts, "notes": notes}
+    return render("page.html", **given, code=code, spelling=spelling)
+
+
+def render(template: str, **given: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("rparity.report", "."),
         autoescape=True,
@@ -61,15 +66,10 @@ def page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("page.html").render(
-        verdict=verdict,
-        headline=headline,
-        parts=parts,
-        notes=notes,
-        code=code,
+    return environment.get_template(template).render(
+        **given,
         view=view,
         findings=findings,
-        spelling=spelling,
         geometry=charts,
         listing=_listing,
     )

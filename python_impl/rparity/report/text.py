@@ -21,7 +21,10 @@ def as_text(result: Comparison | FuzzResult, spelling: Spelling = KEYWORDS) -> s
     blocks = (
         _fuzz(result, spelling) if isinstance(result, FuzzResult) else _comparison(result, spelling)
     )
-    text = "\n\n".join("\n".join(block) for block in blocks if block)
+    return printable("\n\n".join("\n".join(block) for block in blocks if block))
+
+
+def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 

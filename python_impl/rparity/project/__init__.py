@@ -1,0 +1,1 @@
+"""Many pairs of scripts: finding them, listing them in pyproject.toml, checking and watching."""
