@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from rparity.runners.python import syntax
-from rparity.runners.python.syntax import chain, hook, last_name, names_in
+from rparity.runners.python.syntax import chain, hook, last_name, names_among, names_in, walk
 
 PLOTTERS = ("matplotlib", "pylab", "seaborn", "plotly", "mpl_toolkits", "bokeh", "altair")
 NOTEBOOK_TOOLS = ("IPython", "google.colab", "ipywidgets")
@@ -30,21 +30,22 @@ def is_from(module: str, packages: tuple[str, ...]) -> bool:
 class Drawing(ast.NodeTransformer):
     def __init__(self, tree: ast.Module) -> None:
         self.own = syntax.defined_names(tree)
-        self.used = names_in(tree)
-        imported = [x for x in syntax.imports(tree) if x[0] not in names_in(tree, ast.Store)]
+        nodes = walk(tree)
+        self.names = [node for node in nodes if isinstance(node, ast.Name)]
+        self.used, stored = names_among(self.names), names_among(self.names, ast.Store)
+        imported = [x for x in syntax.imports(tree) if x[0] not in stored]
         self.plotters = {name for name, module in imported if is_from(module, PLOTTERS)}
         self.images = {name for name, module in imported if is_from(module, _IMAGES)}
         self.roots = self.plotters | {x for x, y in imported if is_from(y, NOTEBOOK_TOOLS)}
-        nodes = list(ast.walk(tree))
-        self.names = [node for node in nodes if isinstance(node, ast.Name)]
         self.figures: set[str] = set()
-        for node in nodes:
+        for node in (statements := syntax.statements(tree)):
             if isinstance(node, ast.Assign) and self.makes_figure(node.value):
                 self.figures |= {x for target in node.targets for x in names_in(target, ast.Store)}
-        discarded = {x for node in nodes if self.is_plot(node) for x in ast.walk(node)}
+        self.plots = [node for node in statements if self.is_plot(node)]
+        discarded = {x for node in self.plots for x in walk(node)}
         self.grids = self.grid_statements(tree, discarded)
         self.drawn = bool(self.figures) or any(
-            getattr(node, "id", "") in self.plotters for node in nodes if node not in discarded
+            node.id in self.plotters for node in self.names if node not in discarded
         )
 
     def grid_statements(self, tree: ast.Module, in_plots: set[ast.AST]) -> list[ast.Assign]:
@@ -52,12 +53,12 @@ class Drawing(ast.NodeTransformer):
         found, names = [], set[str]()
         for node in tree.body:
             match node:
-                case ast.Assign([ast.Name() | ast.Tuple()], value) if (
-                    last_name(value) in _GRIDS or names_in(value) & names
-                ):
+                case ast.Assign([ast.Name() | ast.Tuple()], value) if last_name(
+                    value
+                ) in _GRIDS or (names and names_in(value) & names):
                     found.append(node)
                     names |= names_in(node, ast.Store)
-        allowed = in_plots | {x for node in found for x in ast.walk(node)}
+        allowed = in_plots | {x for node in found for x in walk(node)}
         uses = [x for x in self.names if x.id in names]
         read = {x.id for x in uses if isinstance(x.ctx, ast.Load)}
         return found if read == names and allowed.issuperset(uses) else []
@@ -84,18 +85,19 @@ class Drawing(ast.NodeTransformer):
 
     def is_harmless(self, node: ast.AST) -> bool:
         """Whether cutting it short leaves every result as it would have been."""
-        for inner in ast.walk(node):
+        for inner in walk(node):
             name = last_name(inner) if isinstance(inner, ast.Name | ast.Attribute) else ""
             if isinstance(inner, ast.NamedExpr) or name in self.own or name in _EFFECTS:
                 return False
         return True
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
-        texts = " ".join(str(x.value) for x in ast.walk(node) if isinstance(x, ast.Constant))
+        nodes = walk(node)
+        texts = " ".join(str(x.value) for x in nodes if isinstance(x, ast.Constant))
         runs = last_name(node.value) in ("system", "run", "call", "check_call", "check_output")
         if runs and "pip" in texts and "install" in texts:
             return ast.copy_location(ast.Expr(hook("skip", "an install")), node)
-        lists = "check_output" in names_in(node) and "ls" in texts.split()
+        lists = "check_output" in names_among(nodes) and "ls" in texts.split()
         if lists or _root(node.value) == "get_ipython":
             return ast.copy_location(ast.Expr(hook("skip", "a magic or shell line")), node)
         if not self.is_plot(node):

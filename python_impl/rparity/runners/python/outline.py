@@ -8,8 +8,7 @@ from functools import cache
 
 from rparity.runners.outline import FIELD, Facts, Outline, Site, Statement
 from rparity.runners.python import syntax
-from rparity.runners.python.drawing import Drawing
-from rparity.runners.python.syntax import Function, last_name, names_in
+from rparity.runners.python.syntax import Function, last_name, names_among, names_in, walk
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -21,6 +20,7 @@ _OPERATORS: dict[type, str] = {
 }
 _SYNTAX: dict[type, str] = {ast.Subscript: "[", ast.List: "c", ast.Tuple: "c", **_OPERATORS}
 _COMPUTING = (ast.operator, ast.cmpop, ast.boolop, ast.comprehension, ast.IfExp, ast.Lambda)
+_Named = ast.Name | ast.arg
 _IN_PLACE = ("sort", "reverse", "pop", "remove", "clear", "fill")
 _KEEPING = ("int", "item", "list", "tuple", "array", "asarray", "tolist", "copy", "dict", "append")
 
@@ -47,12 +47,13 @@ class Reader:
     chosen: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.drawing = Drawing(self.tree)
-        stored = names_in(self.tree, ast.Store)
+        nodes = walk(self.tree)
+        self.parameters = frozenset(x.arg for x in nodes if isinstance(x, ast.arg))
+        stored = names_among(nodes, ast.Store)
         self.ignored = {*dict(syntax.imports(self.tree)), *vars(builtins), "self"} - stored
         self.fields = {
             node.attr
-            for node in ast.walk(self.tree)
+            for node in nodes
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         }
         for number, statement in enumerate(self.tree.body):
@@ -63,10 +64,9 @@ class Reader:
             Statement(node.lineno, node.end_lineno or node.lineno, _plainly_set(node))
             for node in self.tree.body
         )
-        parameters = frozenset(x.arg for x in ast.walk(self.tree) if isinstance(x, ast.arg))
         facts = cache(self.facts_in)
         return Outline(
-            tuple(statements), tuple(self.sites), frozenset(self.chosen), parameters, facts
+            tuple(statements), tuple(self.sites), frozenset(self.chosen), self.parameters, facts
         )
 
     def facts_in(self, code: str) -> Facts:
@@ -76,22 +76,23 @@ class Reader:
             return Facts(calls=frozenset("?"))
 
     def facts(self, value: ast.expr) -> Facts:
-        subscripts = [x.slice for x in ast.walk(value) if isinstance(x, ast.Subscript)]
+        nodes = walk(value)
+        bare = frozenset(y for x in nodes if isinstance(x, ast.Subscript) for y in _bare(x.slice))
         return Facts(
-            reads=self.reads(value),
-            calls=self.calls(value),
+            reads=self.reads(nodes),
+            calls=self.calls(nodes),
             outer=last_name(value) if isinstance(value, ast.Call) else "",
-            subscripts=frozenset(x for y in subscripts for x in _bare(y)) - _inner_names(value),
+            subscripts=bare and bare - _inner_names(nodes),
             copies=frozenset(_copied(value)),
-            texts=_texts(value),
+            texts=_texts(nodes),
             digits=frozenset(_digits(value)),
         )
 
     def walk(self, node: ast.AST, at: _Place, owner: str = "") -> None:
         if isinstance(node, Function):
             name = self.names[node] = owner if owner and node.name == "__init__" else node.name
-            shared = {x for y in ast.walk(node) if isinstance(y, ast.Global) for x in y.names}
-            parameters = {x.arg for x in ast.walk(node.args) if isinstance(x, ast.arg)}
+            shared = {x for y in walk(node) if isinstance(y, ast.Global) for x in y.names}
+            parameters = {x.arg for x in walk(node.args) if isinstance(x, ast.arg)}
             local = (names_in(node, ast.Store) | parameters) - shared
             at = _Place(at.statement, name, frozenset(local))
         elif isinstance(node, ast.For | ast.While):
@@ -99,13 +100,13 @@ class Reader:
             counter = counter.elts[0] if isinstance(counter, ast.Tuple) else counter
             header = node.iter if isinstance(node, ast.For) else node.test
             loop = self.add(node, at, "loop", header, counter)
-            at = replace(at, loops=(*at.loops, loop), guards=at.guards | self.reads(header))
+            at = replace(at, loops=(*at.loops, loop), guards=at.guards | self.reads(walk(header)))
             for other in getattr(getattr(node, "target", None), "elts", [])[1:]:
                 self.add(node, at, "assign", header, other)
         elif isinstance(node, ast.If):
             self.add(node, at, "use", node.test)
-            self.chosen |= _texts(node)
-            at = replace(at, condition=node.lineno, guards=at.guards | self.reads(node.test))
+            self.chosen |= _texts(walk(node))
+            at = replace(at, condition=node.lineno, guards=at.guards | self.reads(walk(node.test)))
         elif isinstance(node, ast.stmt):
             self.simple(node, at)
         for child in ast.iter_child_nodes(node):
@@ -149,7 +150,7 @@ class Reader:
         variable, brackets = _split(target) if target else (None, [])
         name = (_key(variable) or last_name(variable)) if variable else ""
         scope = at.function if name in at.local else ""
-        position = frozenset(x for bracket in brackets for x in self.reads(bracket))
+        position = frozenset(x for bracket in brackets for x in self.reads(walk(bracket)))
         facts = self.facts(value)
         facts = facts._replace(
             reads=facts.reads | position | ({name} if kind == "append" else set()),
@@ -182,21 +183,20 @@ class Reader:
             self.marks.setdefault(node, []).append((number + 1, root))
         return number
 
-    def reads(self, value: ast.expr) -> frozenset[str]:
-        nodes = list(ast.walk(value))
+    def reads(self, nodes: list[ast.AST]) -> frozenset[str]:
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
         found = {x.id for x in nodes if isinstance(x, ast.Name) and x not in called} - self.ignored
         found |= {x.attr for x in nodes if isinstance(x, ast.Attribute)} & self.fields
-        return frozenset(found - _inner_names(value))
+        return frozenset(found - _inner_names(nodes))
 
-    def calls(self, value: ast.expr) -> frozenset[str]:
+    def calls(self, nodes: list[ast.AST]) -> frozenset[str]:
         found = set()
-        for node in ast.walk(value):
+        for node in nodes:
             if isinstance(node, ast.Call | ast.Attribute) and last_name(node) not in self.fields:
                 found.add(last_name(node))
             elif type(node) in _SYNTAX or isinstance(node, _COMPUTING):
                 found.add(_SYNTAX.get(type(node), "?"))
-        match value:
+        match nodes[0]:
             case ast.BinOp(ast.List([ast.Constant(start)]), ast.Mult()) | ast.ListComp(
                 ast.Constant(start)
             ):
@@ -204,8 +204,8 @@ class Reader:
         return frozenset(found)
 
 
-def _texts(node: ast.AST) -> frozenset[str]:
-    constants = (x.value for x in ast.walk(node) if isinstance(x, ast.Constant))
+def _texts(nodes: list[ast.AST]) -> frozenset[str]:
+    constants = (x.value for x in nodes if isinstance(x, ast.Constant))
     return frozenset(x for x in constants if isinstance(x, str))
 
 
@@ -249,7 +249,7 @@ def _split(target: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
 def variable_of(target: ast.expr) -> tuple[ast.expr, ast.expr]:
     """Expressions for what was just assigned and for the whole variable. Neither makes a call."""
     whole = _split(target)[0]
-    safe = [x for x in (target, whole) if not any(isinstance(y, ast.Call) for y in ast.walk(x))]
+    safe = [x for x in (target, whole) if not any(isinstance(y, ast.Call) for y in walk(x))]
     if not safe or isinstance(target, ast.Starred):
         return ast.Constant(None), ast.Constant(None)
     return _loaded(safe[0]), _loaded(safe[-1])
@@ -284,9 +284,9 @@ def _bare(subscript: ast.expr) -> list[str]:
     return [last_name(subscript)] if isinstance(subscript, ast.Name | ast.Attribute) else []
 
 
-def _inner_names(value: ast.expr) -> set[str]:
+def _inner_names(nodes: list[ast.AST]) -> set[str]:
     """The variables of comprehensions and lambdas."""
-    return names_in(value, ast.Store) | {x.arg for x in ast.walk(value) if isinstance(x, ast.arg)}
+    return names_among(nodes, ast.Store) | {x.arg for x in nodes if isinstance(x, ast.arg)}
 
 
 def _copied(value: ast.expr) -> list[str]:
@@ -307,4 +307,9 @@ def _plainly_set(node: ast.stmt) -> tuple[str, ...]:
         return ()
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
     names = [x for target in targets for x in sorted(names_in(target, ast.Store))]
-    return tuple(x for x in names if x not in names_in(node.value) | _inner_names(node.value))
+    used = {
+        x.id if isinstance(x, ast.Name) else x.arg
+        for x in walk(node.value)
+        if isinstance(x, _Named)
+    }
+    return tuple(x for x in names if x not in used)

@@ -13,6 +13,7 @@ from rparity.runners.python.syntax import (
     imports,
     last_name,
     names_in,
+    statements,
 )
 
 _PRINTERS = ("print", "pprint", "pp", "display", "echo")
@@ -146,7 +147,7 @@ def _field_hook(name: str, *values: ast.expr | str) -> ast.Call:
 def _aliases(tree: ast.Module) -> set[str]:
     """Other names for a printer: `say = print`, also through `partial` or an import."""
     found = {name for name, module in imports(tree) if module.rpartition(".")[2] in _PRINTERS}
-    for node in ast.walk(tree):
+    for node in statements(tree):
         match node:
             case ast.Assign([ast.Name(name)], ast.Call(wrapper, [printer])):
                 is_partial = last_name(wrapper) == "partial"

@@ -35,6 +35,7 @@ from rparity.runners.python import (
     syntax,
     variables,
 )
+from rparity.runners.python.drawing import Drawing
 from rparity.runners.python.outline import Reader
 from rparity.runners.python.reading import Reading
 from rparity.runners.python.routing import Routing
@@ -161,8 +162,8 @@ class Session(Showing):
         self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
         if main and self.options.edit:
             rewrite.give_argument(tree, self.options.edit)
-        reader = Reader(tree, len(self.sites))
-        for node in filter(reader.drawing.is_plot, ast.walk(tree) if main and self.routing else ()):
+        reader, drawing = Reader(tree, len(self.sites)), Drawing(tree)
+        for node in drawing.plots if main else ():
             self.plot_lines.update(range(node.lineno, node.end_lineno + 1))  # type: ignore[attr-defined]
         elsewhere: dict[str, Any] = {"file": os.path.basename(path), "statement": self.statement}
         self.sites += [site if main else site._replace(**elsewhere) for site in reader.sites]
@@ -178,7 +179,7 @@ class Session(Showing):
             part = ast.Module([statement], [])
             if self.tracer:
                 rewrite.Tracing(reader, functions=functions).visit(part)
-            ast.fix_missing_locations(showing.visit(reader.drawing.visit(part)))
+            ast.fix_missing_locations(showing.visit(drawing.visit(part)))
             compiled.append(compile(part, path, "exec", flags, dont_inherit=True))
         self.script_files.add(path)
         return compiled

@@ -2,11 +2,12 @@
 
 import ast
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rparity.runners.python.magics import Magics
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+_Definition = Function | ast.ClassDef
 
 
 def parse(code: str, *, main: bool = True) -> ast.Module:
@@ -25,6 +26,29 @@ def _unguarded(statement: ast.stmt) -> list[ast.stmt]:
     if isinstance(statement, ast.If) and ast.unparse(statement.test) in guards:
         return statement.body
     return [statement]
+
+
+def walk(node: ast.AST) -> list[ast.AST]:
+    """As `ast.walk`, which is several times slower, but without `Load` and `Store`."""
+    nodes = [node]
+    for parent in nodes:
+        for name in parent._fields:
+            child = getattr(parent, name, None)
+            if type(child) is list:
+                nodes += [x for x in child if isinstance(x, ast.AST)]
+            elif name != "ctx" and isinstance(child, ast.AST):
+                nodes.append(child)
+    return nodes
+
+
+def statements(node: ast.AST) -> list[ast.AST]:
+    """The node and all statements in it, which are far fewer than its expressions."""
+    nodes = [node]
+    for parent in nodes:
+        for name in ("body", "handlers", "orelse", "finalbody", "cases"):
+            if type(block := getattr(parent, name, None)) is list:
+                nodes += block
+    return nodes
 
 
 def last_name(node: ast.AST) -> str:
@@ -46,16 +70,20 @@ def arguments(call: ast.Call) -> list[ast.expr]:
 
 
 def names_in(node: ast.AST, context: type[ast.expr_context] = ast.Load) -> set[str]:
-    return {x.id for x in ast.walk(node) if isinstance(x, ast.Name) and isinstance(x.ctx, context)}
+    return names_among(walk(node), context)
+
+
+def names_among(nodes: Iterable[ast.AST], context: type[ast.expr_context] = ast.Load) -> set[str]:
+    return {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, context)}
 
 
 def defined_names(tree: ast.AST) -> set[str]:
-    return {node.name for node in ast.walk(tree) if isinstance(node, Function | ast.ClassDef)}
+    return {node.name for node in statements(tree) if isinstance(node, _Definition)}
 
 
 def imports(tree: ast.AST) -> Iterator[tuple[str, str]]:
     """Each imported name, with the module that it comes from."""
-    for node in ast.walk(tree):
+    for node in statements(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
                 module = getattr(node, "module", None)
