@@ -102,7 +102,7 @@ class LastingR(RScript):
 
     def _stands(self, kept: _Kept, files: Surroundings) -> bool:
         # Times too: a file may have changed during the run, and back since.
-        paths = [self.path, *(read.path for read in kept.run.reads if read.path)]
+        paths = [str(self.path), *(read.path for read in kept.run.reads if read.path)]
         return (
             not changed_since(paths, kept.start_ns) and files.that_mattered(kept.run) == kept.read
         )

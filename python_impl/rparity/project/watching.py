@@ -17,11 +17,15 @@ from rparity.project.remembering import Lasting, changed_since
 from rparity.project.running import Opener
 from rparity.project.summary import Summary
 from rparity.recordings.inputs import strings_in
+from rparity.runners.mirror import is_within
 from rparity.runners.options import Options
 from rparity.runners.process import cancelled_if
+from rparity.runners.python.script import PyScript
+from rparity.runners.r.script import RScript
 
 _MOST_FOLDERS = 500  # Below each script. It may stand in the home folder.
 _QUIET_MS = 30  # An editor saves in several steps.
+_CODE = (*RScript.suffixes, *PyScript.suffixes)
 Check = Callable[[Sequence[ScriptPair], Opener], Summary]
 
 
@@ -80,7 +84,7 @@ def _stamp(path: str) -> tuple[int, ...]:
         found = os.stat(path)
     except OSError:
         return ()
-    return found.st_ino, found.st_mtime_ns, found.st_size
+    return found.st_ino, found.st_ctime_ns, found.st_size
 
 
 class _Watcher:
@@ -93,6 +97,7 @@ class _Watcher:
         self.named: set[str] = set()
         self.trees = {x for x in self.roots if os.path.isdir(x)}
         self.written: set[str] = set()
+        self.idle_since = 0
         self.folders: dict[str, tuple[int, ...]] = {}
         self.changes: Iterator[set[tuple[watchfiles.Change, str]]] = iter(())
 
@@ -149,14 +154,18 @@ class _Watcher:
 
     def _matters(self, change: watchfiles.Change, path: str) -> bool:
         name = os.path.basename(path)
-        ours = path in self.outputs or any(f"{path}/".startswith(f"{x}/") for x in self.written)
-        is_code = name.lower().endswith((".py", ".r", ".ipynb", ".rmd", ".qmd"))
+        if path in self.outputs:
+            return False
+        if is_within(path, self.written) and not name.lower().endswith(_CODE):
+            # The scripts write here themselves, but only while they run.
+            stamp = _stamp(path)
+            return stamp[1] > self.idle_since if stamp else path in self.used
         passing = name.startswith((".", "#")) or name.endswith("~") or name == "__pycache__"
-        if ours:
-            return is_code
         return path in self.used or not passing
 
     def wait(self) -> bool:
+        """Until something changes. It says whether that was a file which the check uses."""
+        self.idle_since = time.time_ns()
         paths = {path for _, path in next(filter(None, self.changes))}
         return not paths.isdisjoint(self.used)
 
