@@ -16,6 +16,7 @@ from pathlib import Path
 
 import calls
 import growth
+import many
 import psutil
 import scale
 import speed
@@ -24,7 +25,10 @@ from inputs import TABLE, course_csv
 from rparity.runners.r.install import find_r
 
 TABLES = [
-    (["path", "time", "baseline", "its time", "ratio", "target"], speed.ROWS | calls.ROWS),
+    (
+        ["path", "time", "baseline", "its time", "ratio", "target"],
+        speed.ROWS | calls.ROWS | many.ROWS,
+    ),
     (["time, peak memory", *(f"{rows:,} rows" for rows in scale.SIZES)], scale.GROWTH),
     (growth.HEADER, growth.ROWS),
     (["case", "measured", "target"], scale.BOUNDS | calls.BOUNDS),
