@@ -62,3 +62,7 @@ class WorkerError(ScriptError):
 
 class ScriptTimeoutError(WorkerError, TimeoutError):
     """A script ran out of time."""
+
+
+class OutOfTimeError(RparityError, TimeoutError):
+    """The scripts ran, and rparity's own work on their results ran out of time."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Unpack
 from rparity.checking.advice import blame_data, quirks_of, way_out
 from rparity.checking.runs import compare_runs
 from rparity.checking.sides import ScriptLike, Side, Sides, run_both, scripts_of
+from rparity.clock import within
 from rparity.comparison import Comparison
 from rparity.errors import RparityError, ScriptError, UnknownNameError, WorkerError
 from rparity.limits import DEFAULT_TIMEOUT
@@ -97,7 +98,8 @@ def finish(sides: Sides, reference: Run, port: Run | ScriptError, selection: Sel
         port = sides[1].run()
     if isinstance(port, ScriptError):
         raise port
-    comparison = compare_runs(reference, port, selection, faults(reference, port))
+    with within(sides[0].options.timeout, "Both scripts ran, but comparing their results"):
+        comparison = compare_runs(reference, port, selection, faults(reference, port))
     options = tuple(side.options for side in sides)
     return Outcome(replace(comparison, options=options, selection=selection), sides)
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from rparity.clock import time_left
 from rparity.diff import arrays, crosstabs, forms, frames, layout, lists, scalars, summaries
 from rparity.diff.model import Difference, Match, Note, Rules
 from rparity.diff.vectors import NEAR_MISS
@@ -29,6 +30,7 @@ class Uncomparable(RparityError):
 
 
 def match(r: RValue, port: RValue, rules: Rules = Rules()) -> Match:  # noqa: B008
+    time_left()
     if settled := scalars.settle(r, port, rules):
         return settled
     walk = Walk(rules, _compare)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from rparity.checking.sides import Sides
+from rparity.clock import within
 from rparity.comparison import Comparison, Explanation, Hint, LeftOut, Place, is_noise
 from rparity.diff import Match, cells
 from rparity.errors import RparityError
@@ -31,7 +32,8 @@ def with_cause(comparison: Comparison, pair: Pair, sides: Sides) -> Comparison:
     reason = "tracing needs live R" if comparison.runs[0].replayed else ""
     try:
         if not reason:
-            search.run()
+            with within(sides[0].options.timeout, "it"):
+                search.run()
     except Exception as error:  # The verdict stands, with or without its cause.
         reason = f"tracing failed: {error if isinstance(error, RparityError) else repr(error)}"
     left_out = (*comparison.left_out, *[LeftOut("untraced", reason)] * bool(reason))

@@ -1,10 +1,10 @@
 """Running the scripts again, both at once and within one time limit."""
 
-import time
 from typing import Any
 
 from rparity.checking.sides import Side, Sides, run_both
-from rparity.errors import RparityError, ScriptError
+from rparity.clock import time_left
+from rparity.errors import ScriptError
 from rparity.runners.run import Run
 
 
@@ -13,12 +13,6 @@ class Reruns:
 
     def __init__(self, sides: Sides) -> None:
         self.sides = sides
-        self.deadline = time.monotonic() + sides[0].options.timeout
-
-    def time_left(self) -> float:
-        if (left := self.deadline - time.monotonic()) <= 0:
-            raise RparityError("it took longer than `timeout=`")
-        return left
 
     def both(self, r: dict[str, Any], port: dict[str, Any]) -> tuple[Run, Run]:
         reference, ported = run_both((self._side(0, r), self._side(1, port)))
@@ -30,4 +24,4 @@ class Reruns:
         return self._side(1, changes).run()
 
     def _side(self, which: int, changes: dict[str, Any]) -> Side:
-        return self.sides[which].but(timeout=self.time_left(), rehearsal=True, **changes)
+        return self.sides[which].but(timeout=time_left(), rehearsal=True, **changes)

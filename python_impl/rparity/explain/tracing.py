@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from rparity.clock import time_left
 from rparity.comparison import Place
 from rparity.diff import layout
 from rparity.explain.reruns import Reruns
@@ -170,7 +171,7 @@ class Traces:
             before = done
             for state in self._passes():
                 done += 1
-                self.reruns.time_left()
+                time_left()
                 yield state
             if self.whole or done == before:
                 return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rparity.checking.scripts import Outcome, finish, settle
 from rparity.checking.sides import Sides, run_both
-from rparity.errors import InputError, RparityError, ScriptError
+from rparity.errors import InputError, OutOfTimeError, RparityError, ScriptError
 from rparity.fuzzing.generate import Table
 from rparity.pairing.selection import Selection
 
@@ -124,5 +124,7 @@ class Trials:
             return Rejected(f"no value for {min(absent)}")
         try:
             return finish(sides, reference, port, self.selection)
+        except OutOfTimeError as error:
+            return Rejected(str(error))
         except RparityError as error:
             return error

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from rparity.clock import time_left
 from rparity.diff import cells, layout
 from rparity.values import RValue, proxies
 from rparity.values.model import Leeway, data_frame, objects, strings
@@ -82,6 +83,9 @@ class Entry:
     axis: Literal["", "row", "column"] = ""  # Where it is a line of a matrix.
     # The roles of the script's fields, by name.
     fields: Any = None
+
+    def __post_init__(self) -> None:
+        time_left()
 
     @property
     def is_shown(self) -> bool:

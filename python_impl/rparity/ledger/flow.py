@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rparity.ledger.entry import Origin, Role
 from rparity.ledger.variables import Variables
@@ -30,6 +30,8 @@ class Flow:
         self.needs: dict[Version, set[Version]] = {}
         self._fresh: dict[int, set[str]] = defaultdict(set)  # Set in a statement before it is read.
         self._roles: dict[Version, Role] = {}
+        # A property test asks the same for each of its examples.
+        self.role, self.fed_by = cache(self._role), cache(self._fed_by)
         for number in sorted(self.statements):
             self._follow(number)
         self._needed = {x for made, needs in self.needs.items() for x in needs if x != made}
@@ -60,6 +62,15 @@ class Flow:
             known.add(version := pending.pop())
             pending += self.needs.get(version, set()) - known
         return known
+
+    def _fed_by(self, version: Version) -> set[Version]:
+        """Itself, and all that went into it within its own statement."""
+        found, pending = {version}, [version]
+        while pending:
+            new = {x for x in self.needs.get(pending.pop(), set()) - found if x[1] == version[1]}
+            found |= new
+            pending += new
+        return found
 
     def _follow(self, number: int) -> None:
         own = self.statements[number]
@@ -147,7 +158,7 @@ class Flow:
             found |= self._digits(site.facts._replace(outer=""), {}, seen | facts.copies)
         return frozenset(found)
 
-    def role(self, variable: str, statement: int = LAST) -> Role:
+    def _role(self, variable: str, statement: int = LAST) -> Role:
         """Of a variable, spelt as in `Site.variable`."""
         version = self.version(variable, statement)
         writes = self.variables.writes.get(variable)

@@ -125,7 +125,7 @@ def _ends(entries: Entries, used: set[Version]) -> list[Entry]:
     latest_first = sorted(versions, key=lambda x: -versions[x][1])
     for _, group in groupby(latest_first, key=lambda x: versions[x][1]):
         fresh = [x for x in group if versions[x] not in used]
-        behind = {x: flow.behind([versions[x]], set(used)) for x in fresh} if len(fresh) > 1 else {}
+        behind = {x: flow.fed_by(versions[x]) for x in fresh} if len(fresh) > 1 else {}
         for entry in fresh:
             # In one loop, variables may feed each other. Only one that feeds on alone is a step.
             feeds = (x for x in behind if versions[entry] in behind[x])

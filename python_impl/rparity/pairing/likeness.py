@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from rparity.clock import time_left
 from rparity.diff import cells, layout
 from rparity.ledger.entry import Entry, Origin
 from rparity.values import RValue
@@ -84,6 +85,7 @@ def words(entry: Entry) -> frozenset[str]:
 
 
 def affinity(r: Entry, port: Entry) -> int:
+    time_left()
     return len(words(r) & words(port))
 
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from rparity.clock import time_left
 from rparity.diff import cells
 from rparity.ledger.entry import MAX_PARTS, Entry
 from rparity.pairing import likeness
@@ -64,6 +65,7 @@ class Offers:
         self, wanted: Entry, relative: float, absolute: float, *, counted: bool
     ) -> Iterator[Entry]:
         """The entries that might equal this one. `counted` says that they may be 1 less."""
+        time_left()
         value = wanted.value
         is_scalar = value.shape == (1,) and value.kind != "list"
         by_size = (islice(self._by_rows.get(size, ()), _TRIED_BY_SIZE) for size in _sizes(value))

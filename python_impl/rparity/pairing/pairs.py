@@ -79,7 +79,7 @@ class Pairs:
             guessed = not r.key or r.key != port.key
             found = [Pair(r, cut_like(r, port), x, guessed) for x in self.selection.rules(r, port)]
             try:
-                best = min(
+                best = next((x for x in found if not x.match.difference), None) or min(
                     found, key=lambda x: x.match.difference.count if x.match.difference else -1
                 )
                 if best.verdict != "differs" and _names_other_elements(r, port):

@@ -1,18 +1,21 @@
 """The wording of what a comparison found, beside its pairs: open results, faults and notes."""
 
+import math
 import os
 from typing import Any, NamedTuple
 
 from rparity.checking.advice import blame_data
 from rparity.comparison import Comparison
 from rparity.diff import cells
-from rparity.ledger.entry import Entry
+from rparity.ledger.entry import MAX_PARTS, Entry
+from rparity.pairing.likeness import plain
 from rparity.report.spelling import Spelling
 from rparity.runners.chance import Fault
 from rparity.runners.given import base_name
 from rparity.runners.observations import NOT_RECORDED
 from rparity.runners.options import Options
 from rparity.runners.run import Run
+from rparity.values.model import PAST_LIMITS
 
 _LEFT_OUT = {
     "timed": "{} (a timing)",
@@ -55,6 +58,22 @@ def open_results(comparison: Comparison) -> list[Open]:
         )
         for entry in comparison.ledger.open
     ]
+
+
+def past_limit(comparison: Comparison) -> str:
+    """Where a size limit keeps a result open: the value that is past it, on either side."""
+    (r, port), results = comparison.runs, comparison.ledger.open
+    values = [(x.name, r, x.value) for x in results]
+    names = {plain(x.key) for x in results}
+    is_long = any(math.prod(x.value.shape) > MAX_PARTS for x in results)
+    held = [*port.exact.items(), *((x.name, x.value) for x in port.observations)]
+    values += [(x or "a value", port, y) for x, y in held if is_long or plain(x) in names]
+    found = (
+        f"{name} in {run.source.name} cannot be compared: it is {value.opaque_reason}"
+        for name, run, value in values
+        if value.opaque_reason in PAST_LIMITS
+    )
+    return next(found, "")
 
 
 def _nearest(comparison: Comparison, entry: Entry) -> list[Entry]:

@@ -44,7 +44,8 @@ def headline(comparison: Comparison) -> str:
     reference, port = (run.source.name for run in comparison.runs)
     count = len(comparison.ledger.open)
     if comparison.verdict == "incomplete":
-        return f"{port} has no partner for {count:,} result{'s' * (count > 1)} of {reference}"
+        lacks = f"{port} has no partner for {count:,} result{'s' * (count > 1)} of {reference}"
+        return findings.past_limit(comparison) or lacks
     if not comparison:
         return f"{port} does not match {reference}"
     return f"{port} matches {reference}{allowances(comparison)}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rparity.values import RValue
-from rparity.values.model import TOO_LONG, opaque, strings
+from rparity.values.model import TOO_LARGE, opaque, strings
 
 PRINTED = "printed@"
 NOT_RECORDED = "a value that the recording lacks"
@@ -67,5 +67,5 @@ def files_written(contents: Mapping[str, bytes | None]) -> list[Observation]:
 
 def _lines(content: bytes | None) -> RValue:
     if content is None or b"\0" in content:
-        return opaque(TOO_LONG if content is None else "a file that is not text")
+        return opaque(TOO_LARGE if content is None else "a file that is not text")
     return strings(*content.decode("utf-8-sig", "surrogateescape").splitlines())

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from rparity.clock import time_left
+
 FIELD = "."
 ANONYMOUS = "function"  # The scope of an unnamed function.
 Names = frozenset[str]
@@ -101,6 +103,7 @@ class Outline:
 
     def reach(self, sites: Iterable[Site]) -> list[Site]:
         """These sites, and those of all the script's functions that they call or pass on."""
+        time_left()
         found = list(sites)
         seen = set[str]()
         for site in found if self.functions else ():

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from rparity.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_LIST_NODES
+from rparity.limits import MAX_DEPTH, MAX_ELEMENTS, MAX_LIST_NODES, MAX_OUTPUT_BYTES
 
 Array = NDArray[Any]
 
@@ -24,6 +24,8 @@ DTYPES: dict[str, Any] = {
 }
 TOO_LONG = f"a value beyond the limit of {MAX_ELEMENTS:,} elements or {MAX_LIST_NODES:,} list items"
 TOO_DEEP = f"a value nested beyond the limit of {MAX_DEPTH} levels"
+TOO_LARGE = f"a file beyond the limit of {MAX_OUTPUT_BYTES >> 20} MiB"
+PAST_LIMITS = (TOO_LONG, TOO_DEEP, TOO_LARGE)
 # Attributes that hold what R's own form of a value cannot. They never travel to R.
 KEYS = "rparity_keys"  # On names: the keys themselves, one vector for each level of an index.
 DIGITS = "rparity_digits"  # On doubles: each integer that its double only comes near, else NA.
