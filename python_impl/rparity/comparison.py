@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from rparity.diff.vectors import is_gross
 from rparity.ledger.entry import Entry
 from rparity.pairing.selection import Selection
 from rparity.runners.chance import Fault
@@ -80,7 +81,7 @@ class LeftOut(NamedTuple):
 
 def is_noise(pair: Pair) -> bool:
     """Whether it differs only because no noise was allowed."""
-    if pair.rules.noise:
+    if pair.rules.noise or is_gross(pair.match):
         return False
     return replace(pair, rules=replace(pair.rules, noise=True)).verdict != "differs"
 

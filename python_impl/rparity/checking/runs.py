@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rparity.comparison import Comparison, LeftOut
 from rparity.errors import InputError, RparityError, UnknownNameError
+from rparity.garbage import uncollected
 from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry, Origin
 from rparity.ledger.results import Book, book_of
@@ -17,6 +18,7 @@ from rparity.runners.run import Run
 from rparity.verdict import judge
 
 
+@uncollected()
 def compare_runs(
     reference: Run, port: Run, selection: Selection, faults: Sequence[Fault] = ()
 ) -> Comparison:

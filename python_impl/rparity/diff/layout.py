@@ -103,7 +103,9 @@ def stacked(value: RValue) -> RValue:
     if isinstance(value, Packed) and value.cells is not None:
         first, shape = inheriting(value.cells, value), (len(value.cells) // len(value),)
         table = first.data.reshape(len(value), -1)
-    elif (found := _as_rows([stacked(row) for row in items(value)])) is not None:
+    elif value.data[0].attributes.keys() - {"dim"}:
+        return value
+    elif found := _as_rows([stacked(x) if x.kind == "list" else x for x in items(value)]):
         (first, table), shape = found, found[0].shape
     else:
         return value
@@ -117,11 +119,13 @@ def stacked(value: RValue) -> RValue:
 
 def _as_rows(parts: list[RValue]) -> tuple[RValue, Array] | None:
     """The part with the widest type, and all as the rows of an array."""
-    if any(x.attributes.keys() - {"dim"} or x.kind in ("list", "NULL") for x in parts):
+    # One of each form speaks for the others.
+    forms = {(x.kind, x.shape, x.leeway, *x.attributes): x for x in parts}.values()
+    if any(x.attributes.keys() - {"dim"} or x.kind in ("list", "NULL") for x in forms):
         return None
-    if len({(cells.family(x), x.shape, x.leeway) for x in parts}) > 1:
+    if len({(cells.family(x), x.shape, x.leeway) for x in forms}) > 1:
         return None
-    if len({x.kind for x in parts}) == 1:
+    if len({x.kind for x in forms}) == 1:
         return parts[0], _joined([x.data for x in parts]).reshape(len(parts), -1 if parts[0] else 0)
     integral = [x for x in parts if x.kind == "integer"]
     if any(x.missing().any() or np.any(np.abs(x.data) > 2**53) for x in integral):

@@ -66,9 +66,9 @@ def pairwise(walk: Walk, r: RValue, port: RValue, path_of: Callable[[int], str])
             vectors.record(walk, own[0], own[1], path_of(at), places[places // rows == at] % rows)
         return
     for at, (first, second) in enumerate(zip(_items(r), _items(port), strict=False)):
-        settled = scalars.settle(first, second, walk.rules)
-        if settled and settled.verdict == "same":
-            walk.size += 1
+        # The first record is compared in full, for what there is to note about all.
+        if (at or first.kind != "list") and (count := scalars.same(first, second, walk.rules)):
+            walk.size += count
         else:
             walk.values(first, second, path_of(at))
 

@@ -1,5 +1,6 @@
 """Which of the differences between two arrays of numbers are real."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +33,9 @@ def sift(
 ) -> Sifted:
     """Judge numbers known to be unequal. `integers` counts the sides that hold exact integers."""
     size, error = np.abs(r), np.abs(port - r)
-    finite = np.isfinite(error)
-    accepted = (error <= rules.relative * size) | (error <= rules.absolute)
-    accepted &= finite & bool(rules.relative or rules.absolute)
+    finite, accepted = np.isfinite(error), np.zeros(len(r), bool)
+    if rules.relative or rules.absolute:
+        accepted = finite & ((error <= rules.relative * size) | (error <= rules.absolute))
     notes, tolerance, base = [], 0.0, size
     if rules.noise and integers < 2:
         whole = (r == np.round(r)) & (port == np.round(port))
@@ -50,9 +51,10 @@ def sift(
                     notes.append(note)
         if Note.FIT_PRECISION in notes:
             tolerance = max(leeway.relative for leeway in leeways if leeway)
-    gaps = error / np.where(accepted & (base == 0), 1, base)
+    base[accepted & (base == 0)] = 1
+    largest = float(np.divide(error, base, out=error).max())
     # An integer that no double equals is still a little apart from the nearest.
-    gap = max(float(np.where(np.isnan(gaps), np.inf, gaps).max()), 2.0**-64)
+    gap = math.inf if math.isnan(largest) else max(largest, 2.0**-64)
     return Sifted(~accepted, gap, tuple(notes), tolerance)
 
 

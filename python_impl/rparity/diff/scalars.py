@@ -38,6 +38,17 @@ def settle(r: RValue, port: RValue, rules: Rules) -> Match | None:
     return Match("differs", difference, 1, gap, 0, (), rules.relative)
 
 
+def same(r: RValue, port: RValue, rules: Rules) -> int:
+    """How many scalars they hold, if they are plainly one scalar or one record of them. Else 0."""
+    pairs = [(r, port)]
+    if r.kind == port.kind == "list" and r.attributes.keys() == port.attributes.keys() == {"names"}:
+        is_text = not port.attributes["names"].attributes
+        if is_text and r.texts("names") == port.texts("names"):
+            pairs = [*zip(r.data, port.data, strict=True)]
+    found = (settle(x, y, rules) for x, y in pairs)
+    return len(pairs) * all(x and x.verdict == "same" for x in found)
+
+
 def _reach(r: float, port: float, rules: Rules, *leeways: Leeway | None) -> float:
     """No allowance covers a larger error than this."""
     size = max(abs(r), abs(port))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rparity.diff import cells, factors, noise
-from rparity.diff.model import Difference, Note
+from rparity.diff.model import Difference, Match, Note
 from rparity.diff.walk import Walk
 from rparity.values import RValue
 from rparity.values.model import DIGITS, Array
@@ -53,10 +53,12 @@ def real_differences(walk: Walk, r: RValue, port: RValue) -> Array:
 def _beyond_noise(walk: Walk, r: RValue, port: RValue, places: Array) -> Array:
     left, right = cells.numbers(r), cells.numbers(port)
     left = left - walk.rules.offset if walk.rules.offset else left
-    scale = noise.scales(left, r.shape[0], places)
+    scale = noise.scales(left, r.shape[0], places) if walk.rules.noise else left[:0]
+    if not len(places) == len(left) == len(right):
+        left, right = left[places], right[places]
     integers = sum(x.kind == "integer" or DIGITS in x.attributes for x in (r, port))
     leeways = r.leeway, port.leeway
-    found = noise.sift(left[places], right[places], scale, walk.rules, leeways, integers)
+    found = noise.sift(left, right, scale, walk.rules, leeways, integers)
     walk.gap, walk.tolerance = max(walk.gap, found.gap), max(walk.tolerance, found.tolerance)
     walk.notes |= dict.fromkeys(found.notes)
     return np.asarray(places[found.real])
@@ -85,6 +87,19 @@ def _difference(r: RValue, port: RValue, path: str, places: Array) -> Difference
         path += f"[{', '.join(str(x + 1) for x in subscripts)}]"
     what = "value" if len(places) else "length"
     return Difference(what, path, at + 1, left, right, (r, port), len(places), ulp)
+
+
+@np.errstate(all="ignore")
+def is_gross(found: Match) -> bool:
+    """Whether its first difference shows at a glance that it is more than noise."""
+    first = found.difference
+    if not (first and first.vectors and first.what == "value"):
+        return False
+    if any(x.leeway or cells.family(x) != "number" for x in first.vectors):
+        return False
+    left, right = map(cells.numbers, first.vectors)
+    error = abs(left[first.position - 1] - found.offset - right[first.position - 1])
+    return bool(error > NEAR_MISS * (np.abs(left).max() + found.offset))
 
 
 def _is_up_to(freedom: str, walk: Walk, r: RValue, port: RValue) -> bool:

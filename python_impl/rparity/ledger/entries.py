@@ -225,4 +225,5 @@ def _keys(times: list[Time]) -> list[str] | None:
 def _trimmed(value: RValue) -> RValue:
     if value.kind != "character" or len(value) != 1 or value.data[0] is None:
         return value
-    return replace(value, data=objects([value.data[0].strip()]))
+    text = value.data[0].strip()
+    return value if text == value.data[0] else replace(value, data=objects([text]))

@@ -1,5 +1,6 @@
 """A written file by its content: a table as a table, and other text by line."""
 
+import contextlib
 import csv
 import json
 
@@ -36,7 +37,7 @@ def _plain(number: str) -> str:
 
 def _table(rows: list[list[str]]) -> RValue | None:
     header, *body = [row for row in rows if row] or [[]]
-    if not header or any(len(row) != len(header) for row in body):
+    if not header or {*map(len, body)} - {len(header)}:
         return None
     columns = dict(enumerate([*zip(*body, strict=True)] or [()] * len(header)))
     row_names: int | RValue = len(body)
@@ -48,6 +49,10 @@ def _table(rows: list[list[str]]) -> RValue | None:
 
 
 def _column(texts: tuple[str, ...]) -> RValue:
+    with contextlib.suppress(ValueError):
+        numbers = np.fromiter(map(float, texts), float)
+        if not np.isnan(numbers).any():
+            return RValue("double", numbers)
     present = set(texts).difference(_MISSING)
     if present and present <= _TRUTHS.keys():
         return from_python([bool(_TRUTHS[x]) if x in present else None for x in texts])

@@ -133,7 +133,8 @@ def numbers(entry: Entry) -> Array:
 
 def _numbers(value: RValue) -> Array:
     if value.kind == "list":
-        return np.concatenate([np.empty(0), *map(_numbers, value.data[:200])])[:_SAMPLE]
+        first = layout.part(value, slice(200)).data
+        return np.concatenate([np.empty(0), *map(_numbers, first)])[:_SAMPLE]
     if value.inherits("factor"):
         value = cells.factor_labels(value, as_numbers=True)
     if value.kind not in ("integer", "double", "logical"):
@@ -186,8 +187,8 @@ def closeness(r: Entry, port: Entry) -> float:
     a, b = numbers(r)[:size], numbers(port)[:size]
     if r.role.index:
         return float(max(np.mean(a - 1 == b), np.mean(a == b)))
-    orders = ((a, b), (np.sort(a), np.sort(b)))
-    return float(max(np.mean(np.abs(x - y) <= 0.25 * np.abs(x)) for x, y in orders))
+    orders = ((a, b), (np.sort(a), np.sort(b))) if size > 1 else ((a[0], b[0]),)
+    return max(np.count_nonzero(abs(x - y) <= 0.25 * abs(x)) for x, y in orders) / size
 
 
 def is_near(r: Entry, port: Entry) -> bool:

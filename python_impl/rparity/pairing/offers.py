@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from rparity.clock import time_left
-from rparity.diff import cells
+from rparity.diff import cells, layout
 from rparity.ledger.entry import MAX_PARTS, Entry
 from rparity.pairing import likeness
 from rparity.values import RValue
@@ -71,7 +71,7 @@ class Offers:
         by_size = (islice(self._by_rows.get(size, ()), _TRIED_BY_SIZE) for size in _sizes(value))
         leaf = value
         while leaf.kind == "list" and len(leaf):
-            leaf = leaf.data[-1]
+            leaf = layout.part(leaf, slice(-1, None)).data[0]
         if not len(atoms := _atoms(leaf)):
             return chain.from_iterable(by_size)
         values, slacks, owners = self._atoms

@@ -17,11 +17,13 @@ from contextvars import ContextVar
 from typing import Any
 
 from rparity.errors import ScriptTimeoutError, WorkerError
+from rparity.garbage import uncollected
 from rparity.limits import MAX_OUTPUT_BYTES
 from rparity.runners import caches, guard
 from rparity.runners.messages import describe_exit, receive, send
 
 _KEPT_OUTPUT = 4000
+_FULL_READ = 2**14
 _START_TIMEOUT = 120
 
 
@@ -59,7 +61,8 @@ class Worker:
         finally:
             for descriptor in (*theirs, their_output):
                 os.close(descriptor)
-        self._poll = select.poll()
+        self._poll, self._reply = select.poll(), select.poll()
+        self._reply.register(self.channel, select.POLLIN)
         self._poll.register(self.channel, select.POLLIN)
         self._poll.register(self._output, select.POLLIN)
         _running.add(self)
@@ -89,7 +92,9 @@ class Worker:
         return reply
 
     def _exchange(self, request: bytes | None, timeout: float) -> Any:
-        return pickle.loads(self.exchange(request, timeout))
+        reply = self.exchange(request, timeout)
+        with uncollected():
+            return pickle.loads(reply)
 
     def exchange(self, request: bytes | None, timeout: float) -> bytearray:
         try:
@@ -115,6 +120,8 @@ class Worker:
                 printed += len(chunk)
                 if not chunk:
                     self._poll.unregister(self._output)
+                elif len(chunk) < _FULL_READ:  # Let some pile up, rather than wake for each line.
+                    self._reply.poll(2)
             elif self.channel.fileno() in ready:
                 return
             if printed > MAX_OUTPUT_BYTES:

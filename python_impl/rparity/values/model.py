@@ -92,6 +92,8 @@ class RValue:
 
     @property
     def shape(self) -> tuple[int, ...]:
+        if not self.attributes:
+            return (len(self),)
         if self.inherits("data.frame"):
             rows = self.attributes.get("row.names", NULL)
             return (abs(int(rows.data[1])) if _is_compact(rows) else len(rows), len(self))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from rparity.errors import InputError
+from rparity.garbage import uncollected
 from rparity.runners.chance import NeedsReferenceError
 from rparity.runners.observations import files_written
 from rparity.runners.options import Options
@@ -19,6 +20,7 @@ from rparity.runners.sources import Source
 
 
 @lru_cache(256)
+@uncollected()
 def _read(source: Source) -> tuple[Outline, list[str], bool]:
     try:
         tree = syntax.parse(source.code)

@@ -19,6 +19,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from rparity.garbage import uncollected
 from rparity.limits import MAX_CALLS
 from rparity.runners.chance import Chance
 from rparity.runners.files import Files
@@ -101,6 +102,7 @@ class Session(Showing):
         self.note_other_output()
         return self.result(None)
 
+    @uncollected()
     def result(self, failure: tuple[str, int | None] | None) -> dict[str, Any]:
         self.reading.busy = True
         if self.tracer:
@@ -152,6 +154,7 @@ class Session(Showing):
                 self.routing.stream.log = self.tracer.log_draws
 
     @_deep_trees()
+    @uncollected()
     def compile(self, code: str, path: str, *, main: bool) -> list[CodeType]:
         """The code of each top-level statement."""
         tree = syntax.parse(code, main=main)

@@ -172,10 +172,13 @@ read_script <- function(text, file, how) {
   compiles <- !any(vapply(mget(how$functions, baseenv(), ifnotfound = list(NULL)), is.primitive, NA))
   repeats <- vapply(code, function(e) compiles && any(c("for", "while", "repeat", "function") %in% all.names(e)), NA)
   compiled <- code
-  for (i in which(repeats)) {
+  # Among very many, most run once. R's JIT then picks those that are worth it, as under Rscript.
+  needs_jit <- sum(repeats) > 30L && !nzchar(file)
+  for (i in which(repeats & !needs_jit)) {
     # The compiler runs out of stack on a long sum, which then runs as it is.
     try(compiled[[i]] <- compiler::compile(code[[i]], options = list(suppressAll = TRUE), srcref = places[[i]]),
         silent = TRUE)
   }
-  list(parsed = parsed, written = written, rewritten = code, code = compiled, places = places, resized = resized, how = how)
+  list(parsed = parsed, written = written, rewritten = code, code = compiled, places = places, resized = resized,
+       how = how, needs_jit = needs_jit)
 }

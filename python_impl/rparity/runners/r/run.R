@@ -37,6 +37,14 @@ start <- function() {
 
 packed <- function(reply) serialize(reply, NULL, xdr = FALSE, version = 2L)
 
+add_to <- function(env, name, item) {
+  force(item)
+  items <- env[[name]]
+  env[[name]] <- NULL  # With one reference left, the list grows in place.
+  items[[length(items) + 1L]] <- item
+  env[[name]] <- items
+}
+
 adapt <- function(line, what) {
   note <- paste(line, what)
   if (length(state$adapted) < 100L && !any(state$adapted == note)) state$adapted <- c(state$adapted, note)
@@ -79,6 +87,7 @@ run_script <- function(request) {
     unlink(tempdir(), recursive = TRUE)
     dir.create(tempdir())
   }
+  if (script$needs_jit) state$enable_jit(3L)
   start_chance(request$seed, request$sample_kind)
   forget_shown()
   state$redirecting <- TRUE
@@ -129,7 +138,7 @@ run_statements <- function(script, request) {
 
 keep_replaced <- function(name, statement) {
   value <- shown_value(get0(name, globalenv(), inherits = FALSE))
-  if (!is.null(value)) state$replaced <- c(state$replaced, list(list(name, statement - 1L, value)))
+  if (!is.null(value)) add_to(state, "replaced", list(name, statement - 1L, value))
 }
 
 set_variable <- function(name, value, statement) {

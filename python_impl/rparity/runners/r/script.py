@@ -8,12 +8,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from rparity import limits
 from rparity.errors import MissingPackagesError, RparityError
+from rparity.garbage import uncollected
 from rparity.runners import options as tracing
 from rparity.runners.files import Read
 from rparity.runners.observations import files_written
@@ -40,6 +41,7 @@ class _Loaded(NamedTuple):
 
 
 @lru_cache(256)
+@uncollected()
 def _read(source: Source, sourced: tuple[Source, ...] = ()) -> tuple[Outline, list[str]]:
     """The outline, and the functions whose variables can be kept."""
     try:
@@ -106,7 +108,12 @@ class RScript(Script):
             if forked:
                 request["environment"] = worker.changed_environment()
             request |= {"forked": forked, "message": wire.encode(named_list(message))}
-            raw, reads, notes, written = worker.ask(request, options.timeout)
+            answer = worker.ask(request, options.timeout)
+        return self._as_run(source, options, plan, answer)
+
+    @uncollected()
+    def _as_run(self, source: Source, options: Options, plan: Plan, answer: Any) -> Run:
+        raw, reads, notes, written = answer
         reply = defaultdict(lambda: NULL, wire.decode(raw).fields())  # Empty parts do not travel.
         if "error" in reply:
             raise _failure(source, reply)

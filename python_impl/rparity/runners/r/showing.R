@@ -3,10 +3,13 @@
 seen <- new.env()
 
 forget_shown <- function() {
-  list2env(envir = seen, list(shown = list(), count = 0L, texts = character(), made = list(),
+  list2env(envir = seen, list(shown = list(), count = 0L, busy = 0L, texts = character(), made = list(),
                               printing = FALSE, put_out = FALSE, process = Sys.getpid()))
   heard("any")
 }
+
+# Counts each 50 texts that are shown or made. After many, compiling our own code repays its cost.
+hurry <- function() if ((seen$busy <- seen$busy + 1L) == 60L) state$enable_jit(3L)
 
 # Asks console.py. A cluster's worker may be sent a shadow, and has no such console.
 heard <- function(what) if (seen$process == Sys.getpid()) .C(console, what)[[1L]] else ""
@@ -15,6 +18,7 @@ heard <- function(what) if (seen$process == Sys.getpid()) .C(console, what)[[1L]
 made <- function(how, call, values, text) {
   if (is.character(text) && length(text)) {
     if (length(seen$texts) > 100L) {
+      hurry()
       seen$texts <- seen$texts[-(1:50)]
       seen$made <- seen$made[-(1:50)]
     }
@@ -51,11 +55,8 @@ shown_value <- function(x) if (is_value(x)) portable(x)
 note_shown <- function(what, line, by_name = TRUE) {
   if (state$script$traced) return()
   if (seen$count >= limits$shown) halt(limits$too_much)
-  event <- list(c(line, state$statement - 1L, by_name), what)
-  shown <- seen$shown
-  seen$shown <- NULL  # With one reference left, the list grows in place.
-  shown[[seen$count <- seen$count + 1L]] <- event
-  seen$shown <- shown
+  if ((seen$count <- seen$count + 1L) %% 50L == 0L) hurry()
+  add_to(seen, "shown", list(c(line, state$statement - 1L, by_name), what))
 }
 
 # A printing counts if it puts out something itself. So one under `sink` or `suppressMessages` does
