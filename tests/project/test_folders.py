@@ -87,6 +87,17 @@ def test_a_sourced_file_needs_no_port_unless_it_shows_results(files):
     assert found.verdict == "incomplete"
 
 
+def test_no_run_sees_what_another_did(files):
+    r = 'print(sqrt(getOption("n", 2)) + exists("left"))\noptions(n = 9)\nleft <- "behind"\n'
+    port = (
+        "import numpy, tools\nprint(getattr(numpy, 'n', tools.n) ** 0.5)\nnumpy.n = tools.n = 9\n"
+    )
+    files({f"{x}.R": r for x in "abc"} | {f"{x}.py": port for x in "abc"} | {"tools.py": "n = 2"})
+    found = rparity.check_folders(".", ".", jobs=1)
+    shown = [x.comparison.variables[0].result.value.data[0] for x in found.pairs]
+    assert (found.verdict, shown) == ("same", [2**0.5] * 3)
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -95,6 +106,7 @@ def test_a_sourced_file_needs_no_port_unless_it_shows_results(files):
         ("r", "Missing argument 'PORT'"),
         ("r py --ignore a.R", "nothing was compared"),
         ("r py --ref-skip 3", "--ref-skip is about one script"),
+        ("r py --ignore printed@1", "printed@1 names a line of one script"),
     ],
 )
 def test_bad_requests(files, check, words, message):

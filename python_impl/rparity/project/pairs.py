@@ -1,6 +1,7 @@
 """A pair of scripts that is still to be checked, and options that several pairs share."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ Keywords = Mapping[str, Any]
 # Given for many pairs, these apply wherever the name is found.
 _BY_NAME = ("ignore", "pair", "one_based", "tolerance", "atol", "set")
 _PATHS = ("reference", "port", "data", "allow_write")
+_AT_LINE = re.compile(r"\w@\d")
 _BY_LINE = ("ref_lines", "port_lines", "ref_skip", "port_skip")
 
 
@@ -43,6 +45,8 @@ class ScriptPair:
         """With options that were given for many pairs. They win over its own."""
         if lines := [x for x in _BY_LINE if x in options]:
             raise InputError(f"`{lines[0]}=` is about one script. Give it for that pair alone.")
+        if lines := [x.name for x in names_in(options) if _AT_LINE.search(x.name)]:
+            raise InputError(f"{lines[0]} names a line of one script. Give it for that pair alone.")
         merged = {x: _merged(self.options.get(x), y) for x, y in options.items()}
         shared = self.shared | ({*names_in(options)} - {*names_in(self.options)})
         return replace(self, options={**self.options, **merged}, shared=shared)

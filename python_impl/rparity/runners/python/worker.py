@@ -1,9 +1,12 @@
 """The process that runs Python scripts. It loads their libraries once, and forks for each run."""
 
+import ast
+import contextlib
 import gc
 import sys
+from pathlib import Path
 
-from rparity.runners.python import libraries
+from rparity.runners.python import libraries, syntax
 from rparity.runners.python.session import Session
 from rparity.runners.serving import Request, Server
 
@@ -16,10 +19,22 @@ def work(request: Request, folder: str) -> object:
     return Session(request, folder).run()
 
 
+def _with_those_of_own_modules(imports: list[str], beside: Path) -> list[str]:
+    """A port may leave its libraries to a module beside it, and each run would load them anew."""
+    found = [*imports]
+    for name in found:
+        for module in {name, name.rpartition(".")[0]}:
+            with contextlib.suppress(OSError, SyntaxError, ValueError, RecursionError):
+                tree = ast.parse((beside / f"{module.replace('.', '/')}.py").read_bytes())
+                found += [x for _, x in syntax.imports(tree) if x not in found]
+    return found
+
+
 def answer(request: Request) -> bytes:
     # Collecting while libraries load is wasted, and in a fork it would copy their memory.
     gc.disable()
-    libraries.load(name for name in request["imports"] if not name.startswith(_EACH_RUN))
+    imports = _with_those_of_own_modules(request["imports"], Path(request["path"]).parent)
+    libraries.load(name for name in imports if not name.startswith(_EACH_RUN))
     if request["draws"]:
         from rparity.rlike import RRandom
 
