@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import signal
 import subprocess
 import sys
 import tempfile
@@ -85,7 +84,7 @@ def watching():
                 by_hand([pair]),
             )
         finally:
-            watch.send_signal(signal.SIGINT)
+            watch.terminate()
     for what, ours in (("a right port", passing), ("a wrong port, explained", failing)):
         yield row(f"`--watch`, from saving {what}", ours, "both scripts by hand", theirs, 5)
 

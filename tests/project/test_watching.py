@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from rparity.project.remembering import LastingR
 from rparity.runners.options import Options
+from rparity.watching.lasting import LastingR
 
 SCRIPT = """source("../lib/tools.R")
 d <- read.csv(paste0("../data/t", 1, ".c", "sv"))

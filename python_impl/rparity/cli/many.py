@@ -126,7 +126,7 @@ class Request:
         common.show_error(error, as_json=self.as_json)
 
     def watch(self) -> None:
-        from rparity.project.watching import watch
+        from rparity.watching.rounds import watch
 
         shown, terminal = "", sys.stdout.isatty() and not self.as_json
         outputs = [self.report] if self.report else []

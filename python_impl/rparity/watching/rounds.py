@@ -13,7 +13,6 @@ from rparity.checking.sides import scripts_of
 from rparity.errors import RparityError
 from rparity.project.folders import walk
 from rparity.project.pairs import ScriptPair
-from rparity.project.remembering import Lasting, changed_since
 from rparity.project.running import Opener
 from rparity.project.summary import Summary
 from rparity.recordings.inputs import strings_in
@@ -22,6 +21,7 @@ from rparity.runners.options import Options
 from rparity.runners.process import cancelled_if
 from rparity.runners.python.script import PyScript
 from rparity.runners.r.script import RScript
+from rparity.watching.lasting import Lasting, changed_since
 
 _MOST_FOLDERS = 500  # Below each script. It may stand in the home folder.
 _QUIET_MS = 30  # An editor saves in several steps.

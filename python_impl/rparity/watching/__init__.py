@@ -1,0 +1,1 @@
+"""Checking again at each save."""
