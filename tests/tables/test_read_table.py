@@ -108,89 +108,97 @@ def test_reads_what_r_writes(tmp_path):
 ASKS = {
     "header from 0": (
         lambda t: line(range(4)) + csv(t, header=False),
-        "row 1 .*--header",
+        "row 1 .*`header=True`",
         {"header": True},
     ),
     "header from 1": (
         lambda t: line(range(1, 5)) + csv(t, header=False),
-        "row 1 .*--header",
+        "row 1 .*`header=True`",
         {"header": True},
     ),
     "header of codes": (
         lambda t: "310,17,205,44\n" + csv(t, header=False),
-        "row 1 .*--header",
+        "row 1 .*`header=True`",
         {"header": True},
     ),
     "header partly numbers": (
         lambda t: "a,2,c,4\n" + csv(t, header=False),
-        "row 1 .*--header",
+        "row 1 .*`header=True`",
         {"header": True},
     ),
     "header of percentages": (
         lambda t: "5%,6%,7%,8%\n" + csv(t, header=False),
-        "row 1, .*--header",
+        "row 1, .*`header=True`",
         {"header": True},
     ),
     "id": (
         lambda t: with_column(t, "n", range(1, 31)),
-        "column 1 .*else --columns 2-5",
+        "column 1 .*else `columns='2-5'`",
         {"columns": "2-5"},
     ),
     "id, no header": (
         lambda t: csv(t, index=True, header=False),
-        "column 1 .*else --columns 2-5",
+        "column 1 .*else `columns='2-5'`",
         {"columns": "2-5"},
     ),
     "shuffled id": (
         lambda t: with_column(t, "who", np.arange(30) * 7 % 31, at=2),
-        "column 3 .*else --columns 1-2,4-5",
+        "column 3 .*else `columns='1-2,4-5'`",
         {"columns": "1-2,4-5"},
     ),
     "named id": (
         lambda t: with_column(t, "User ID", [3, 1, 2] * 10),
-        "'User ID'.*else --columns 2-5",
+        "'User ID'.*else `columns='2-5'`",
         {"columns": NAMES},
     ),
     "date": (
         lambda t: with_column(t, "when", "2024-03-01"),
-        "column 1 .*a date.*--columns 2-5",
+        "column 1 .*a date.*`columns='2-5'`",
         {"columns": "2-5"},
     ),
     "date, no header": (
         lambda t: with_column(t, "when", "01.03.2024", header=False),
-        "row 1, column 1 .*--columns 2-5",
+        "row 1, column 1 .*`columns='2-5'`",
         {"columns": "2-5"},
     ),
     "date as a number": (
         lambda t: with_column(t, "when", 45000 + np.arange(30) // 2),
-        "column 1 .*else --columns 2-5",
+        "column 1 .*else `columns='2-5'`",
         {"columns": "2-5"},
     ),
     "remarks": (
         lambda t: with_column(t, "note", "ok", at=4),
-        "column 5 .*--columns 1-4",
+        "column 5 .*`columns='1-4'`",
         {"columns": "1-4"},
     ),
     "row totals": (
         lambda t: with_column(t, "all", t.sum(axis=1), at=4),
-        "column 5 .*else --columns 1-4",
+        "column 5 .*else `columns='1-4'`",
         {"columns": "1-4"},
     ),
-    "totals": (lambda t: csv(t) + line(t.sum(axis=0)), r"row \(32\).*--totals", {"totals": True}),
-    "rounded totals": (
-        lambda t: csv(t) + line(t.sum(axis=0).round(1)),
-        r"row \(32\).*--totals",
+    "totals": (
+        lambda t: csv(t) + line(t.sum(axis=0)),
+        r"row \(32\).*`totals=True`",
         {"totals": True},
     ),
-    "means": (lambda t: csv(t) + line(t.mean(axis=0)), r"row \(32\).*--totals", {"totals": True}),
+    "rounded totals": (
+        lambda t: csv(t) + line(t.sum(axis=0).round(1)),
+        r"row \(32\).*`totals=True`",
+        {"totals": True},
+    ),
+    "means": (
+        lambda t: csv(t) + line(t.mean(axis=0)),
+        r"row \(32\).*`totals=True`",
+        {"totals": True},
+    ),
     "labelled totals": (
         lambda t: csv(t, index=True) + line(["Total", *t.sum(axis=0)]),
-        r"row \(32\).*--totals",
+        r"row \(32\).*`totals=True`",
         {"totals": True},
     ),
     "totals under an index": (
         lambda t: csv(t, index=True) + line([30, *t.sum(axis=0)]),
-        r"row \(32\).*--totals",
+        r"row \(32\).*`totals=True`",
         {"totals": True},
     ),
 }
@@ -205,7 +213,7 @@ def test_asks_and_the_answer_gives_the_clean_numbers(read, table, save, message,
 
 
 def test_the_way_out_leaves_out_every_id_column(read):
-    with pytest.raises(InputError, match=r"else --columns 2-3\."):
+    with pytest.raises(InputError, match=r"else `columns='2-3'`\."):
         read("id,a,b,day\n7,0,1,1\n9,1,0,1\n")
 
 
@@ -303,7 +311,7 @@ def test_never_other_numbers(read, table, marks, index, prefix):
     try:
         result = read(saved)
     except InputError as error:
-        assert re.search("--|decimal or thousands", str(error))
+        assert re.search(r"`\w+=|decimal or thousands", str(error))
     else:
         np.testing.assert_array_equal(result, table)
 

@@ -11,6 +11,7 @@ from rparity.report.spelling import Spelling
 
 _OPTION = re.compile(
     r"`(data|seed|sample_kind|own_random|set|variables|pair|ignore|one_based|tolerance|atol|exact"
+    r"|columns|header|totals"
     r"|timeout|allow_write|(?:ref|port)_(?:lines|skip)|resize|budget|examples|out|report|jobs)=([^`]*)`"
 )
 
@@ -31,10 +32,10 @@ class Flags(Spelling):
 
 def words(options: Mapping[str, Any]) -> Iterator[str]:
     for name, value in options.items():
-        for text in [] if value is True else _texts(name, value):
-            yield from (_flag(name), text)
-        if value is True:
-            yield _flag(name)
+        if isinstance(value, bool):
+            yield _flag(name if value else f"no_{name}")
+        else:
+            yield from (word for text in _texts(name, value) for word in (_flag(name), text))
 
 
 def _flag(name: str) -> str:

@@ -39,7 +39,7 @@ class Table:
         found = read_cells(path)
         if not found.rows:
             raise InputError(
-                f"{os.path.basename(path)} has no rows to imitate. Give a CSV as --data."
+                f"{os.path.basename(path)} has no rows to imitate. Give a CSV as `data=`."
             )
         return cls(np.array(found.rows, object), found.header, found.delimiter)
 

@@ -22,7 +22,7 @@ def as_choices(columns: Columns) -> list[str]:
     if not choices or not all(isinstance(c, str | Integral) and str(c).strip() for c in choices):
         raise InputError(
             f"columns={columns!r} chooses nothing usable. Give names or positions counted from 1, "
-            'as in --columns "Ad 1,Ad 2" or --columns 2-11.'
+            "as in `columns='Ad 1,Ad 2'` or `columns='2-11'`."
         )
     return [str(choice).strip() for choice in choices]
 
@@ -36,13 +36,13 @@ def find_columns(choices: Sequence[str], first_row: Sequence[str]) -> list[int]:
     found = [index for choice in choices for index in _find(choice, first_row)]
     index, times = Counter(found).most_common(1)[0]
     if times > 1:
-        raise Problem(f"column {index + 1} is chosen twice", "List it once in --columns")
+        raise Problem(f"column {index + 1} is chosen twice", "List it once in `columns=`")
     return found
 
 
 def _find(choice: str, first_row: Sequence[str]) -> Sequence[int]:
     width = len(first_row)
-    by_position = f"Give --columns positions from 1 to {width}"
+    by_position = f"Give `columns=` positions from 1 to {width}"
     if match := POSITIONS.fullmatch(choice):
         first, last = int(match[1]), int(match[2] or match[1])
         if not 1 <= first <= last <= width:
@@ -57,6 +57,6 @@ def _find(choice: str, first_row: Sequence[str]) -> Sequence[int]:
 
 
 def as_ranges(indexes: list[int]) -> str:
-    """[0, 2, 3, 4] as --columns takes it: 1,3-5."""
+    """[0, 2, 3, 4] as `columns=` takes it: 1,3-5."""
     runs = np.split(np.array(indexes) + 1, np.flatnonzero(np.diff(indexes) != 1) + 1)
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)

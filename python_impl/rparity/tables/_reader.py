@@ -19,8 +19,8 @@ from rparity.tables._text import StrPath
 if TYPE_CHECKING:
     import pandas as pd
 
-SETTLE_HEADER = "Pass --header if it names the columns, or --no-header if it is data"
-SETTLE_TOTALS = "Pass --totals to leave it out, or --no-totals if it is data"
+SETTLE_HEADER = "Pass `header=True` if it names the columns, or `header=False` if it is data"
+SETTLE_TOTALS = "Pass `totals=True` to leave it out, or `totals=False` if it is data"
 LARGEST_EXACT_INTEGER = 2**53
 
 
@@ -37,9 +37,9 @@ class _Table:
         name = f" ({self.names[index][:40]!r})" if self.names[index] else ""
         return f"column {self.indexes[index] + 1}{name}"
 
-    def flag_without(self, left_out: set[int]) -> str:
+    def option_without(self, left_out: set[int]) -> str:
         kept = [in_file for index, in_file in enumerate(self.indexes) if index not in left_out]
-        return f"--columns {as_ranges(kept)}"
+        return f"`columns={as_ranges(kept)!r}`"
 
 
 def read_table(
@@ -100,7 +100,7 @@ def _read(
     chosen = find_columns(choices, grid.row(0)) if choices else filled
     if choices and uses_names(choices):
         if header is False:
-            raise Problem("it has no names under --no-header", "Give --columns positions")
+            raise Problem("it has no names under `header=False`", "Give `columns=` positions")
         header = True
     has_header = _has_header(grid, filled) if header is None else header
     rows = slice(1 if has_header else 0, -1 if totals else None)
@@ -154,9 +154,9 @@ def _check_cells(table: _Table, cells: list[list[str]], *, header_in_doubt: bool
     cause, fix = why_not_a_number(cells[index][row])
     without_numbers = set(np.flatnonzero(bad.all(axis=0)).tolist())
     if index in without_numbers and len(without_numbers) < len(cells):
-        fix += f". To leave the column out, pass {table.flag_without(without_numbers)}"
+        fix += f". To leave the column out, pass {table.option_without(without_numbers)}"
     elif row == 0 and header_in_doubt:
-        fix += ". If the row names the columns, pass --header"
+        fix += ". If the row names the columns, pass `header=True`"
     raise Problem(f"row {table.lines[row]}, {table.label(index)} {cause}", fix)
 
 
@@ -168,16 +168,16 @@ def _check_columns(table: _Table, *, has_header: bool) -> None:
     if suspects.last_column_holds_totals(table.values, names[-1]):
         causes[len(names) - 1] = "looks like row totals"
     if causes:
-        fix = f"Pass {table.flag_without(set())} if all are data"
+        fix = f"Pass {table.option_without(set())} if all are data"
         if len(causes) < len(names):
-            fix += f", or else {table.flag_without(set(causes))}"
+            fix += f", or else {table.option_without(set(causes))}"
         shown = sorted(causes)[:3]
         raise Problem(" and ".join(f"{table.label(i)} {causes[i]}" for i in shown), fix)
 
 
 def _check_totals(table: _Table, *, dropped: bool) -> None:
     values, lines = table.values, table.lines
-    delete = "Delete any totals from the file, and pass --no-totals"
+    delete = "Delete any totals from the file, and pass `totals=False`"
     if suspects.ends_with_summary(values):
         cause = f"its last row ({lines[-1]}) looks like column totals or means"
         raise Problem(cause, delete if dropped else SETTLE_TOTALS)
