@@ -3,13 +3,12 @@
 from typing import Any
 
 from rparity.errors import InputError, ScriptError
-from rparity.recordings import version_1
+from rparity.recordings import observations, version_1
 from rparity.recordings.document import Document
 from rparity.recordings.places import Places
 from rparity.recordings.values import from_json, to_json
 from rparity.runners.chance import Chance
 from rparity.runners.files import Read
-from rparity.runners.observations import Observation
 from rparity.runners.options import Options
 from rparity.runners.r.script import outline_of
 from rparity.runners.run import Run
@@ -17,7 +16,6 @@ from rparity.runners.script import plan_run
 from rparity.runners.sources import Source
 
 Result = Run | ScriptError | InputError
-_TEXTS = ("name", "code", "label", "text")
 
 
 def stored(result: Result, places: Places) -> Document:
@@ -26,10 +24,11 @@ def stored(result: Result, places: Places) -> Document:
         if isinstance(result, ScriptError):
             return {"error": {"in": "script", "message": message, "line": result.line}}
         return {"error": {"in": "options", "message": message}}
+    # R's own order depends on what the worker ran before.
+    variables = {x: to_json(result.exact[x], places.in_value) for x in sorted(result.exact)}
     return {
-        # R's own order depends on what the worker ran before.
-        "variables": {x: to_json(result.exact[x], places.in_value) for x in sorted(result.exact)},
-        "observations": [_stored_observation(x, places) for x in result.observations],
+        "variables": variables,
+        **observations.stored(result.observations, variables, places),
         "unfinished": result.unfinished,
         "reads": [_stored_read(read, places) for read in result.reads],
         "adapted": [places.in_path(note) for note in result.adapted],
@@ -53,24 +52,9 @@ def restored(body: Document, source: Source, options: Options, places: Places) -
     run.resized = body["resized"]
     if "observations" not in body:
         return version_1.migrated(run, body)
-    run.observations = [_restored_observation(x, places) for x in body["observations"]]
+    run.observations = observations.restored(body, places)
     run.unfinished, run.chance = body["unfinished"], Chance.from_json(body["chance"])
     return run
-
-
-def _stored_observation(seen: Observation, places: Places) -> Document:
-    texts = {x: places.in_path(getattr(seen, x)) for x in _TEXTS if getattr(seen, x)}
-    return {
-        seen.kind: to_json(seen.value, places.in_value),
-        "at": [seen.line, seen.statement],
-    } | texts
-
-
-def _restored_observation(record: Document, places: Places) -> Observation:
-    (kind,) = record.keys() - {"at", *_TEXTS}
-    name, code, label, text = (places.restored(record.get(x, "")) for x in _TEXTS)
-    value, (line, statement) = from_json(record[kind], places.restored), record["at"]
-    return Observation(kind, name, value, line, statement, code, label, text)  # type: ignore[arg-type]
 
 
 def _with_tuples(record: Document) -> dict[str, Any]:

@@ -47,7 +47,15 @@ _DEEPEST = 50
 
 def migrated(run: Run, body: Document) -> Run:
     run.chance = Chance.from_json({name: body[name] for name in ("drew", "own_seeds")})
-    run.observations = [*_Migration(run).observations()]
+    # One unknown stands for all the times that an expression was shown.
+    run.observations = [
+        *{
+            (x.statement, x.line, x.code, x.name) if x.value is _UNKNOWN else at: x
+            for at, x in enumerate(_Migration(run).observations())
+        }.values()
+    ]
+    # Nor can the file tell that a text was not chosen.
+    run.outline = replace(run.outline, chosen=frozenset())
     return run
 
 
@@ -118,7 +126,7 @@ class _Migration:
             is_known = seen.kind == "shown" or self.run.outline.chosen.isdisjoint(
                 x.word for x in values if x.kind == "text"
             )
-            yield seen if is_known else replace(seen, value=_UNKNOWN)
+            yield seen if is_known else _unknown(call.line, at.statement)
 
     def of_sourced_files(self, node: Node, number: int) -> Iterator[Observation]:
         outline = self.run.outline
