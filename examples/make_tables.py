@@ -30,12 +30,6 @@ def customers(rng, n=30):
     return table
 
 
-def salaries(rng, n=30):
-    years = np.sort(whole(rng.runif(n, 10, 120))) / 10
-    salary = whole(27000 + 8800 * years + rng.rnorm(n, 0, 5000))
-    return pd.DataFrame({"YearsExperience": years, "Salary": salary})
-
-
 def visitors(rng, n=120):
     age = whole(rng.runif(n, 18, 60))
     salary = whole(rng.runif(n, 15000, 150000), 1000)
@@ -74,8 +68,6 @@ def birds(rng, n=90):
 
 TABLES = {
     "preprocessing/customers.csv": customers,
-    "linear_regression/salaries.csv": salaries,
-    "logistic_regression/visitors.csv": visitors,
     "course/birds.csv": birds,
     "course/houses.csv": houses,
     "course/plants.csv": plants,

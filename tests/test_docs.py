@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+STATUSES = {"SAME": 0, "CLOSE": 0, "DIFFERS": 1, "INCOMPLETE": 2, "ERROR": 2}
 
 
 def blocks(language):
@@ -34,8 +35,11 @@ def test_python_examples(code, monkeypatch):
 def test_commands_print_what_is_shown(session):
     command, shown = session.split("\n", 1)
     words = [sys.executable, "-m", "rparity.cli", *shlex.split(command)[2:]]
-    printed = subprocess.run(words, cwd=ROOT, capture_output=True, text=True).stdout
+    done = subprocess.run(words, cwd=ROOT, capture_output=True, text=True)
+    printed = done.stdout or done.stderr
     assert re.fullmatch("(?s)" + ".*".join(map(re.escape, shown.split("...\n"))), printed), printed
+    verdict = re.search(f"(?m)^({'|'.join(STATUSES)}):", shown)
+    assert done.returncode == (STATUSES[verdict[1]] if verdict else 0)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

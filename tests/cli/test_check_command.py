@@ -42,8 +42,8 @@ def test_what_was_adapted_and_left_out(rparity, write):
 def test_a_near_miss(rparity, write):
     write("sum.R", "x = c(0.1, 0.2, 0.3)\ntotal = sum(x)")
     write("sum.py", "x = [0.1, 0.2, 0.3]\ntotal = x[0] + x[1] + x[2]")
-    assert_snapshot("near_miss", rparity("check", "sum.R", "sum.py", status=1))
-    assert_snapshot("close", rparity("check", "sum.R", "sum.py", "--tolerance", "total=1e-15"))
+    assert_snapshot("near_miss", rparity("check", "sum.R", "sum.py", "--exact", status=1))
+    assert_snapshot("close", rparity("check", "sum.R", "sum.py"))
 
 
 def test_a_million_differences_fill_one_screen(rparity, write):
@@ -115,26 +115,26 @@ def test_a_failing_statement_can_be_skipped(rparity, tmp_path):
     assert "line 39" in rparity("check", "ucb.R", port.name, *COURSE, "--port-skip", "39")
 
 
-def test_ctrl_c_stops_both_scripts(write, tmp_path):
-    r = write("a.R", f"writeLines(format(Sys.getpid()), '{tmp_path}/r.pid')\nrepeat {{}}")
-    code = f"""
+def test_ctrl_c_stops_both_scripts(write, tmp_path_factory):
+    r = write("a.R", "writeLines(format(Sys.getpid()), 'r.pid')\nrepeat {}")
+    code = """
         import os
-        with open('{tmp_path}/py.pid', 'w') as file:
+        with open('py.pid', 'w') as file:
             print(os.getpid(), file=file)
         while True:
             pass"""
     command = [sys.executable, "-m", "rparity.cli", "check", r, write("a.py", code)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while sum(bool(path.read_text()) for path in tmp_path.glob("*.pid")) < 2:
+    scratch = tmp_path_factory.mktemp("scratch")
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
+        while len(ids := {x.read_text() for x in scratch.rglob("*.pid")} - {""}) < 2:
             assert process.poll() is None
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
         assert "Traceback" not in process.stderr.read()
-    for path in tmp_path.glob("*.pid"):
-        state = subprocess.run(
-            ["cat", f"/proc/{int(path.read_text())}/cmdline"], capture_output=True
-        )
+    for number in ids:
+        state = subprocess.run(["cat", f"/proc/{int(number)}/cmdline"], capture_output=True)
         assert not state.stdout
 
 

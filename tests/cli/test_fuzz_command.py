@@ -87,10 +87,16 @@ def test_a_difference_on_the_given_table_is_never_missed(rparity):
 
 def test_made_up_results_never_reach_the_users_files(rparity, write, tmp_path):
     write("t.csv", "a\n1\n2\n9\n")
-    write("ref.R", f"s = sum(read.csv('t.csv')$a)\nwriteLines(format(s), '{tmp_path}/r.txt')")
+    write(
+        "ref.R",
+        f"s = sum(read.csv('t.csv')$a)\nwriteLines(format(s, digits = 15), '{tmp_path}/r.txt')",
+    )
     port = "import pandas as pd\ns = pd.read_csv('t.csv').a.sum()\n"
     write("port.py", port + f"with open('{tmp_path}/py.txt', 'w') as file: print(s, file=file)")
-    rparity("fuzz", "ref.R", "port.py", "--examples", "6")
+    flags = ("--examples", "6", "--seed", "1")
+    rparity("fuzz", "ref.R", "port.py", *flags)
+    assert not list(tmp_path.glob("*.txt"))
+    rparity("fuzz", "ref.R", "port.py", *flags, "--allow-write", tmp_path)
     assert [(tmp_path / name).read_text() for name in ("r.txt", "py.txt")] == ["12\n"] * 2
 
 

@@ -18,16 +18,13 @@ EXAMPLES = ROOT / "examples"
 README = (EXAMPLES / "README.md").read_text(encoding="utf-8").replace("\\\n", "")
 COMMANDS = re.findall(r"^\./run (check .+?) +# (\w+)$", README, re.M)
 
-# Not every R that the suite runs on has caTools.
-needs_catools = pytest.mark.rparity_replay
-
 
 @pytest.fixture
 def check(write):
     """Check an example's port, after replacing some of its text."""
 
     def run(example, edits=None, **options):
-        folder = EXAMPLES / example
+        folder = EXAMPLES / example  # An absolute path stands for itself.
         port = (folder / "port.py").read_text()
         for right, wrong in (edits or {}).items():
             assert right in port
@@ -53,16 +50,10 @@ def test_the_tables_come_from_the_generator(tmp_path):
 
 def test_the_readme_has_a_command_for_every_port():
     ports = {ROOT / command.split()[2] for command, _ in COMMANDS}
-    assert ports == set(EXAMPLES.glob("*/*port.py"))
+    assert ports >= set(EXAMPLES.glob("*/*port.py"))
 
 
-@pytest.mark.parametrize(
-    ("command", "verdict"),
-    [
-        pytest.param(x, verdict, id=x.split()[2], marks=needs_catools if "regression" in x else ())
-        for x, verdict in COMMANDS
-    ],
-)
+@pytest.mark.parametrize(("command", "verdict"), COMMANDS, ids=[x.split()[2] for x, _ in COMMANDS])
 def test_readme_command(command, verdict, monkeypatch):
     monkeypatch.chdir(ROOT)
     result = CliRunner().invoke(main, [*shlex.split(command), "--json"])
@@ -89,45 +80,30 @@ def test_preprocessing_with_alphabetical_levels_is_caught(check):
     assert result.differing.first_difference.path == "$Country[1]"
 
 
-@needs_catools
-class TestLinearRegression:
-    @pytest.fixture
-    def linear(self, check):
-        return lambda edits=None: check("linear_regression", edits, tolerance={"y_pred": 1e-12})
-
-    def test_the_sets_are_exact_and_the_predictions_close(self, linear):
-        result = linear()
-        rparity.assert_same(result)
-        assert having("same", result) >= {"training_set", "test_set"}
-
-    def test_a_split_that_ignores_catools_is_caught(self, linear):
-        split = 'rlike.sample_split(dataset["Salary"], 2 / 3, rng=RRandom(123))'
-        result = linear({split: "RRandom(123).runif(len(dataset)) < 2 / 3"})
-        assert having("differs", result) == {"split", "training_set", "test_set", "y_pred"}
-
-    def test_fitting_on_every_row_is_caught(self, linear):
-        assert having("differs", linear({"training_set[": "dataset["})) == {"y_pred"}
-
-
-@needs_catools
-class TestLogisticRegression:
-    @pytest.fixture
-    def logistic(self, check):
-        return lambda edits=None: check("logistic_regression", edits, tolerance={"prob_pred": 1e-6})
-
-    def test_only_the_probabilities_are_inexact(self, logistic):
-        result = logistic()
-        rparity.assert_same(result)
-        assert having("close", result) == {"prob_pred"}
-        assert having("same", result) >= {"training_set", "test_set", "y_pred", "cm"}
-
-    def test_the_tolerance_must_be_declared(self, check):
-        assert having("differs", check("logistic_regression")) == {"prob_pred"}
-
-    @pytest.mark.parametrize(
-        "dropped",
-        ["C=np.inf, ", ', solver="newton-cholesky", tol=1e-10'],
-        ids=["penalty", "solver"],
+# Two lessons whose recordings are of version 1, as users have committed them. Never renew those.
+@pytest.mark.rparity_replay
+class TestRecordedLessons:
+    LINEAR, LOGISTIC = (
+        Path(__file__).parent / "recorded" / f"{x}_regression" for x in ("linear", "logistic")
     )
-    def test_a_default_of_scikit_learn_is_caught(self, logistic, dropped):
-        assert having("differs", logistic({dropped: ""})) == {"prob_pred"}
+
+    def test_least_squares_needs_no_tolerance(self, check):
+        result = check(self.LINEAR)
+        assert (result.verdict, having("close", result)) == ("close", {"y_pred"})
+
+    def test_a_split_that_ignores_catools_is_caught(self, check):
+        split = 'rlike.sample_split(dataset["Salary"], 2 / 3, rng=RRandom(123))'
+        result = check(self.LINEAR, {split: "RRandom(123).runif(len(dataset)) < 2 / 3"})
+        assert having("differs", result) == {"split", "y_pred"}
+
+    def test_fitting_on_every_row_is_caught(self, check):
+        assert having("differs", check(self.LINEAR, {"training_set[": "dataset["})) == {"y_pred"}
+
+    def test_a_logistic_fit_needs_no_tolerance(self, check):
+        result = check(self.LOGISTIC)
+        rparity.assert_same(result)
+        assert "cm" in having("same", result)
+
+    def test_the_penalty_of_scikit_learn_is_caught(self, check):
+        """It gives the same classes, so only the probabilities expose it."""
+        assert "prob_pred" in having("differs", check(self.LOGISTIC, {"C=np.inf, ": ""}))

@@ -280,7 +280,8 @@ def test_several_algorithms_in_one_file(r, py):
     for run, loop in [(r, "for (i in 1:2) total = total + {}"), (py, "for i in 1, 2: total += {}")]:
         code = "\n".join(["total = 0", loop.format(1), "total = 0", loop.format(5)])
         whole = run(code)
-        assert [section[:2] for section in whole.sections] == [(1, 2), (3, 4)]
+        [first] = [x for x in whole.observations if x.kind == "held"]
+        assert (first.name, first.statement, first.value.data.tolist()) == ("total", 2, [2])
         assert (whole["total"], run(code, lines=(1, 2))["total"]) == (10, 2)
 
 

@@ -1,6 +1,7 @@
 """R's grammar, read without R: a replayed test has none, and R walks its own trees slowly."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,7 +25,12 @@ _RIGHT_FIRST = ("=", "<-", "<<-", ":=", "^", "**")
 _ASSIGNMENTS = ("<-", "=", "<<-")
 _PIPES = ("|>", "%>%", "%<>%", "%$%", "%T>%")
 _CONSTANTS = re.compile(r"TRUE|FALSE|NULL|Inf|NaN|NA(_\w+_)?")
-_ESCAPE = re.compile(r"\\(?:[uUx]\{?([\da-fA-F]{1,4})\}?|(.))", re.DOTALL)
+_ESCAPE = re.compile(
+    r"\\(?:([uU]\{[\da-fA-F]+\}|x[\da-fA-F]{1,2}|u[\da-fA-F]{1,4}|U[\da-fA-F]{1,8})"
+    r"|([0-7]{1,3})|(.))",
+    re.DOTALL,
+)
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
 class Node(NamedTuple):
@@ -84,10 +90,15 @@ def _tokens(code: str) -> Iterator[_Token]:
 def _unquoted(text: str) -> str:
     if text[0] in "rR":
         return text[2:-1].strip("-")[1:-1]
-    special = {"n": "\n", "t": "\t", "r": "\r"}
-    return _ESCAPE.sub(
-        lambda x: chr(int(x[1], 16)) if x[1] else special.get(x[2], x[2]), text[1:-1]
-    )
+    return _ESCAPE.sub(_unescaped, text[1:-1])
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    hexadecimal, octal, other = escape.groups()
+    if other:
+        return _CONTROLS.get(other, other)
+    number = int(octal, 8) if octal else int(hexadecimal[1:].strip("{}"), 16)
+    return chr(min(number, sys.maxunicode))
 
 
 def _call(word: str, line: int, *args: Node) -> Node:
