@@ -97,7 +97,7 @@ class Printing(ast.NodeTransformer):
                 and not any(isinstance(x, ast.Starred) for x in node.args)
                 and len(spec) == (name == "format")
             ):
-                how = ("", *spec) if spec else (name[0], "")
+                how: list[ast.expr | str] = ["", *spec] if spec else [name[0], ""]
                 return _field_hook("field", ast.unparse(value), self.visit(value), *how)
             case ast.Call(ast.Attribute(table, "head" | "tail" as end), [], []):
                 return hook("peek", self.visit(table), end)
