@@ -4,6 +4,7 @@ python benchmarks/run.py [ROW ...]
 """
 
 import argparse
+import compileall
 import contextlib
 import os
 import platform
@@ -22,6 +23,7 @@ import scale
 import speed
 from inputs import TABLE, course_csv
 
+import rparity
 from rparity.runners.r.install import find_r
 
 TABLES = [
@@ -57,6 +59,7 @@ def main():
     if unknown := [name for name in chosen if name not in names]:
         parser.error(f"there is no row {unknown[0]}. Choose from: {', '.join(names)}")
 
+    compileall.compile_dir(Path(rparity.__file__).parent, quiet=1)  # As installing does.
     start, load = time.monotonic(), os.getloadavg()[0]
     print(machine())
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

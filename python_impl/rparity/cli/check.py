@@ -1,5 +1,6 @@
 """`rparity check`."""
 
+import gc
 import os
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 from click.core import ParameterSource
 
 from rparity.cli import common, scripts
+from rparity.garbage import uncollected
 
 
 @click.command("check")
@@ -60,6 +62,7 @@ def command(
         request.run(watch=watch)
 
 
+@uncollected()
 def _one_pair(
     paths: tuple[str, str], options: dict[str, Any], report: str | None, as_json: bool, save: bool
 ) -> None:
@@ -73,4 +76,5 @@ def _one_pair(
             comparison = explained(*outcome)
         if save:
             scripts.save(paths, options)
+    gc.freeze()  # Python would go through it all once more as it exits.
     scripts.finish(comparison, report, as_json)

@@ -166,9 +166,11 @@ def script_options(command: Command) -> Command:
 
 def start_workers(port: str) -> None:
     """R and the port's libraries load while this process loads its own."""
+    from rparity.runners.process import QUIET_BLAS
     from rparity.runners.python.start import start_early as start_python
     from rparity.runners.r.start import start_early as start_r
 
+    os.environ.update(QUIET_BLAS | dict(os.environ))
     start_r()
     if port.lower().endswith((".py", ".ipynb")):
         start_python()

@@ -22,11 +22,13 @@ from rparity.explain.reruns import Reruns
 from rparity.explain.search import first_suspect
 from rparity.explain.steps import Chain, Step, behind
 from rparity.explain.tracing import Traced, Traces, place
+from rparity.garbage import uncollected
 from rparity.pairing.likeness import plain
 from rparity.runners.options import FAMILIES, MAX_SNAPSHOT_ELEMENTS
 from rparity.verdict import Pair
 
 
+@uncollected()
 def with_cause(comparison: Comparison, pair: Pair, sides: Sides) -> Comparison:
     search = _Search(comparison, pair, Reruns(sides))
     reason = "tracing needs live R" if comparison.runs[0].replayed else ""

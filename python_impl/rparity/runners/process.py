@@ -22,6 +22,8 @@ from rparity.limits import MAX_OUTPUT_BYTES
 from rparity.runners import caches, guard
 from rparity.runners.messages import describe_exit, receive, send
 
+# As numpy loads, OpenBLAS's idle threads would spin for a tenth of a second, on cores that we need.
+QUIET_BLAS = {"OPENBLAS_THREAD_TIMEOUT": "20"}
 _KEPT_OUTPUT = 4000
 _FULL_READ = 2**14
 _START_TIMEOUT = 120
@@ -46,7 +48,7 @@ class Worker:
         try:
             self._process = subprocess.Popen(
                 [*command, *map(str, theirs)],
-                env={**os.environ, **environment, **own_places},
+                env={**QUIET_BLAS, **os.environ, **environment, **own_places},
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=their_output,

@@ -96,7 +96,7 @@ class _Converter:
             raise _PastLimit(model.TOO_LONG)
 
     def is_na(self, value: object) -> bool:
-        if value is None or value is np.ma.masked:
+        if value is None or type(value).__name__ == "MaskedConstant":  # `np.ma` is slow to load.
             return True
         return self.pandas is not None and (value is self.pandas.NA or value is self.pandas.NaT)
 

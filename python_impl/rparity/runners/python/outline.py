@@ -41,6 +41,7 @@ class Reader:
 
     tree: ast.Module
     first_site: int = 0
+    with_facts: bool = True
     sites: list[Site] = field(default_factory=list)
     marks: dict[ast.stmt, list[tuple[int, ast.expr]]] = field(default_factory=dict)
     names: dict[Function, str] = field(default_factory=dict)
@@ -151,7 +152,7 @@ class Reader:
         name = (_key(variable) or last_name(variable)) if variable else ""
         scope = at.function if name in at.local else ""
         position = frozenset(x for bracket in brackets for x in self.reads(walk(bracket)))
-        facts = self.facts(value)
+        facts = self.facts(value) if self.with_facts else Facts()
         facts = facts._replace(
             reads=facts.reads | position | ({name} if kind == "append" else set()),
             subscripts=facts.subscripts.union(*map(_bare, brackets)),

@@ -165,7 +165,8 @@ class Session(Showing):
         self.resized |= rewrite.resize(tree, self.options.resize) if self.options.resize else set()
         if main and self.options.edit:
             rewrite.give_argument(tree, self.options.edit)
-        reader, drawing = Reader(tree, len(self.sites)), Drawing(tree)
+        # The host has read the facts of the script itself.
+        reader, drawing = Reader(tree, len(self.sites), with_facts=not main), Drawing(tree)
         for node in drawing.plots if main else ():
             self.plot_lines.update(range(node.lineno, node.end_lineno + 1))  # type: ignore[attr-defined]
         elsewhere: dict[str, Any] = {"file": os.path.basename(path), "statement": self.statement}

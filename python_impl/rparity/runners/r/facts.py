@@ -18,9 +18,11 @@ def facts_of(node: Node) -> Facts:
     subscripts, parameters = set[str](), {"T", "F"}
     for inner in walk(node):
         found[inner.kind].add(inner.word)
-        if inner.head in ("[", "[["):
+        if not inner.args:
+            continue
+        if inner.word in ("[", "[["):
             subscripts.update(name for x in inner.args[1:] for name in _bare(x))
-        elif inner.head == "function":
+        elif inner.word == "function":
             parameters.update(inner.names)
     outer = node
     while outer.head in ("(", "print", "suppressWarnings", "suppressMessages") and outer.args:

@@ -59,6 +59,8 @@ class Reader:
 
     def only_called(self) -> list[str]:
         """Functions that the script calls and never passes on, so that nothing sees their code."""
+        if not any(x.function for x in self.sites):
+            return []
         nodes = [x for node, _, _ in self.parsed for x in walk(node)]
         called = {x.head for x in nodes}
         mentions = Counter(x.word for x in nodes if x.kind in ("name", "text"))
@@ -126,7 +128,8 @@ class Reader:
             return self.function(value, at, root if target.kind != "call" else field)
         self.inside(value, at)
         value = value.args[0] if is_assignment(value) else value
-        facts, position = facts_of(value), facts_of(Node("call", "", 0, brackets))
+        facts = facts_of(value)
+        position = facts_of(Node("call", "", 0, brackets)) if brackets else Facts()
         grows = (
             value.head in ("c", "append", "rbind") and value.args[1:] and _is(value.args[0], target)
         )
@@ -137,11 +140,12 @@ class Reader:
             facts = facts._replace(
                 copies=frozenset(copied(value._replace(word="c", args=value.args[1:])) or ())
             )
-        facts = facts._replace(
-            reads=facts.reads | position.reads,
-            calls=facts.calls | ({"["} if brackets else set()),
-            subscripts=facts.subscripts | facts_of(target).subscripts,
-        )
+        if target.kind == "call":
+            facts = facts._replace(
+                reads=facts.reads | position.reads,
+                calls=facts.calls | ({"["} if brackets else set()),
+                subscripts=facts.subscripts | facts_of(target).subscripts,
+            )
         if field:
             itself = {x.args[1].word for x in walk(value) if x.head == "$"} & {field}
             own = facts._replace(reads=facts.reads | itself)
@@ -171,7 +175,7 @@ class Reader:
                 self.side_effects(node, at)
                 if node.head in ("local", "with", "within"):
                     at = at._replace(scope=at.scope or ANONYMOUS)
-                pending += [(x, at) for x in reversed(node.args)]
+                pending += [(x, at) for x in reversed(node.args) if x.kind == "call"]
 
     def side_effects(self, call: Node, at: _Place) -> None:
         if call.head in _BRANCHERS:

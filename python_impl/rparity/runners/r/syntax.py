@@ -69,7 +69,7 @@ def walk(node: Node) -> Iterator[Node]:
         yield (node := pending.pop())
         if node.word in ("$", "@"):
             pending += node.args[:1]
-        elif node.word not in ("::", ":::"):
+        elif node.args and node.word not in ("::", ":::"):
             pending += reversed(node.args)
         if node.callee:
             pending.append(node.callee)
