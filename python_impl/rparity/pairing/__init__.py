@@ -45,7 +45,8 @@ def propose(
         others.add_namesakes(pairs)
         others.add_overwritten(pairs)
         others.add_unchosen_text(pairs)
-    named = ((x, names.namesake(pairs, x)) for x in book.unchosen if not x.is_model)
+    rest = (x for x in book.unchosen if x not in pairs.made and not x.is_model)
+    named = ((x, names.namesake(pairs, x)) for x in rest)
     unlike = [x for x, namesake in named if namesake and not pairs.agree(x, namesake)]
     return Proposal(
         _worth_listing(pairs), candidates, [x for x in lacking if x not in pairs.made], unlike

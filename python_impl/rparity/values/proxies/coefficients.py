@@ -1,6 +1,7 @@
 """Tables of coefficients: `coef(summary(fit))`, `coeftest`, broom's `tidy` and statsmodels' own."""
 
 import re
+from functools import lru_cache
 
 from rparity.values.model import RValue
 from rparity.values.proxies import precision
@@ -24,6 +25,7 @@ def fields(table: RValue) -> dict[str, RValue]:
     return {_common(name): keyed(numbers(column), terms) for name, column in cells.items()}
 
 
+@lru_cache(1024)  # Every table is asked whether it is one of these.
 def _common(heading: str) -> str:
     return next((x for x, known in _HEADINGS.items() if re.fullmatch(known, heading)), heading)
 
