@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,12 @@ _FREEDOMS = (
     (Leeway(up_to="sign"), {"prcomp", "princomp", "eigen", "svd", "cmdscale"}),
     (Leeway(up_to="renaming"), {"kmeans", "cutree", "pam"}),
 )
+
+
+class Suspect(NamedTuple):
+    r: Step
+    port: Step
+    part: Literal["value", "training data", "fit"] = "value"
 
 
 class Agreement:
@@ -67,8 +74,10 @@ class Agreement:
             if could_be_cause(step, twin, found) and not layout.is_frame(step.value):
                 return False
         if in_r not in self._prints:
-            others = (self.port if in_r else self.r).steps
-            self._prints[in_r] = {x for y in others for x in _fingerprints(y.value)}
+            other = self.port if in_r else self.r
+            values = [x.value for x in other.steps] + [x.value for x in other.run.observations]
+            distinct = {id(x): x for x in values}.values()
+            self._prints[in_r] = {x for value in distinct for x in _fingerprints(value)}
         own = [*_fingerprints(step.value)]
         return bool(own) and self._prints[in_r].issuperset(own)
 
@@ -138,7 +147,7 @@ def could_be_cause(r: Step, port: Step, found: Match | None) -> bool:
     return transposed and cells.family(r.value) == cells.family(port.value)
 
 
-def columns_of(value: RValue | None) -> Iterator[Array]:
+def _columns(value: RValue | None) -> Iterator[Array]:
     """Its vectors of numbers or of text. Other values have none."""
     if value is None or value.opaque_reason:
         return
@@ -152,9 +161,13 @@ def columns_of(value: RValue | None) -> Iterator[Array]:
             yield column.data
 
 
+def numbers_of(value: RValue | None) -> list[Array]:
+    return [column for column in _columns(value) if column.dtype != object]
+
+
 def _fingerprints(value: RValue | None) -> Iterator[object]:
     """One for each column. Columns that differ by noise alone nearly always share theirs."""
-    for column in columns_of(value):
+    for column in _columns(value):
         if column.dtype == object:
             yield hash(tuple(column))
         else:
