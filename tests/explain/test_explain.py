@@ -3,7 +3,7 @@
 import pytest
 from ports import edited, line_of
 
-from rparity import check
+from rparity.explain.reruns import Reruns
 from rparity.report.view import hints
 
 DESCENT_R = """\
@@ -79,14 +79,6 @@ centre = rlike.mean(points.y)
 spread = rlike.sd(points.y)
 scores = (points.y - centre) / spread
 """
-
-
-@pytest.fixture
-def run(write):
-    write("points.csv", "x,y\n1,2.5\n2,3.75\n3,6.5\n4,8.25\n5,9.5\n")
-    return lambda r, python, **options: check(
-        write("ref.R", r), write("port.py", python), **options
-    )
 
 
 @pytest.mark.parametrize(
@@ -202,3 +194,115 @@ def test_a_table_that_is_changed_in_place(run):
         t['x'] = t['x'] - t['y']"""
     found = run(r, python).explanation
     assert (found.r_line, found.python_line, found.r.path) == (3, 4, "$y[1]")
+
+
+@pytest.fixture
+def reruns(monkeypatch):
+    """For each time that an explanation runs both scripts again, the option that asks for it."""
+    asked, both = [], Reruns.both
+
+    def counted(self, r, port):
+        asked.extend(r)
+        return both(self, r, port)
+
+    monkeypatch.setattr(Reruns, "both", counted)
+    return asked
+
+
+LOOP_R = "total = 0\nfor (i in 1:10000) total = total + sqrt(i)\n"
+LOOP = "total = 0\nfor i in range(1, 10001):\n    total += i ** 0.5\n"
+
+
+@pytest.mark.parametrize(("name", "expected"), [("mean", []), ("total", ["keep"])])
+def test_a_loop_that_ends_well_is_not_traced(run, reruns, name, expected):
+    result = run(f"{LOOP_R}{name} = total / 10000", f"{LOOP}{name} = total / 9999")
+    assert (result.explanation.r_line, result.explanation.python_line) == (3, 4)
+    assert reruns == expected
+
+
+def test_the_steps_of_main_need_no_trace(run, reruns):
+    python = """
+        import statistics
+        def main():
+            y = [2.5, 3.75, 6.5, 8.25, 9.5]
+            centre = statistics.median(y)
+            spread = statistics.stdev(y)
+            print([(x - centre) / spread for x in y])
+        main()"""
+    found = run(SCORES_R + "scores", python).explanation
+    assert (found.variable, found.python_line, reruns) == ("centre", 4, [])
+
+
+@pytest.mark.parametrize(
+    ("r", "python"),
+    [
+        ("print(sum(share^2))", "print((part ** 2).sum())"),
+        (
+            "write.csv(data.frame(s = sqrt(share)), 'o.csv', row.names = FALSE)",
+            "pd.DataFrame({'s': part ** 0.5}).to_csv('o.csv', index=False)",
+        ),
+        ("for (x in share) cat(2 * x, '\\n')", "for x in part: print(2 * x)"),
+        ("coef(lm(share ~ d$x))[[2]]", "print(part.cov(d.x) / d.x.var())"),
+    ],
+    ids=["shown", "written", "in a loop", "of a model"],
+)
+def test_the_cause_of_a_result_that_has_no_name(run, r, python):
+    r = f"d = read.csv('points.csv')\nshare = d$y / sum(d$y)\n{r}"
+    python = f"import pandas as pd\nd = pd.read_csv('points.csv')\npart = d.y / d.y.sum()\n{python}"
+    assert run(r, python)
+    found = run(r, edited(python, "d.y.sum()", "d.y.sum() * 1.05")).explanation
+    assert (found.r_line, found.python_line) == (2, 3)
+
+
+def test_a_function_is_traced_in_the_call_that_differs(run):
+    r = "f = function(x) {\n  half = abs(x) / 2\n  half + 0.25\n}\n"
+    python = "def f(x):\n    half = x / 2\n    return half + 0.25\n"
+    calls = "".join(f"print(f({x}))\n" for x in (1.5, 2.5, 3.5, 4.5, -5.5))
+    found = run(r + calls, python + calls).explanation
+    assert (found.variable, found.r.value, found.python_line) == ("half", "2.75", 2)
+
+
+NOISY_R = "a = 0.1 + 0.2\nprint(a)\nb = a / 7\nprint(b + 1)"
+NOISY = "a = 0.3\nprint(a)\nb = a / 7\nprint(b + 1)"
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_noise_before_a_fault_is_passed_over(run, exact):
+    result = run(NOISY_R, edited(NOISY, "/ 7", "/ 6"), exact=exact)
+    assert result.explanation.python_line == 3
+    assert not any("noise" in hint or "tolerance" in hint for hint in hints(result))
+
+
+def test_noise_alone_is_called_so(run):
+    result = run(NOISY_R, NOISY, exact=True)
+    assert (result.verdict, result.explanation.python_line) == ("differs", 1)
+    assert [hint.kind for hint in result.hints] == ["noise"]
+
+
+def test_noise_in_a_loop_does_not_take_the_blame_for_a_choice(run):
+    r = "hits = 0\nfor (i in 1:30) {\n  x = i / 7 * 3\n  if (x > 5.5) hits = hits + 1\n}"
+    python = (
+        "hits = 0\nfor i in range(1, 31):\n    x = 3 / 7 * i\n    if x > 4.5:\n        hits += 1"
+    )
+    found = run(r, python).explanation
+    assert (found.variable, found.iteration) == ("hits", 11)
+
+
+def test_an_accepted_offset_is_no_cause(run):
+    r = "x = c(2.5, 9.5, 4)\nbest = which.max(x)\nprint(x[best] / 3)"
+    python = "x = [2.5, 9.5, 4]\nbest = x.index(max(x))\nprint(x[best] / 4)"
+    assert run(r, python).explanation.python_line == 3
+
+
+def test_a_suggested_flag_settles_the_difference(run):
+    scripts = "best = which.max(c(2, 3, 1, 9, 4))", "best = [2, 3, 1, 9, 4].index(9) * 1 + 0"
+    [hint] = run(*scripts).hints
+    assert hint.kind == "from one"
+    assert run(*scripts, one_based=hint.facts).verdict == "same"
+
+
+def test_the_time_limit_leaves_the_cause_that_was_found_so_far(run):
+    python = "import sys, time\nx = 1.5\nx = x * 3\ntime.sleep(99 * bool(__rparity__.options.keep))"
+    result = run("x = 1.5\nx = x * 2", python, timeout=2)
+    assert (result.verdict, result.explanation.python_line) == ("differs", 3)
+    assert [x.why for x in result.left_out] == ["untraced"]

@@ -111,7 +111,7 @@ class Agreement:
         if found.gap < min(_SLIGHT, self.pair.match.gap / _GROWTH) and not cells.is_whole(r.value):
             return Match("close")
         others = [(replace(r.value, leeway=x), rules) for x in self._freedoms]
-        if not self.port.entries.in_r and self.r.role(r).index:
+        if not self.port.entries.in_r and r.site.variable in self.r.flow.variables.indexes:
             others.append((r.value, replace(rules, offset=1)))
         tried = (match(value, port.value, allowed) for value, allowed in others)
         return next((x for x in tried if x.verdict != "differs"), found)
@@ -147,29 +147,30 @@ def could_be_cause(r: Step, port: Step, found: Match | None) -> bool:
     return transposed and cells.family(r.value) == cells.family(port.value)
 
 
-def _columns(value: RValue | None) -> Iterator[Array]:
-    """Its vectors of numbers or of text. Other values have none."""
+def _blocks(value: RValue | None) -> Iterator[Array]:
+    """Its columns of numbers or of text, as the rows of arrays. Other values have none."""
     if value is None or value.opaque_reason:
         return
-    value = layout.stacked(value)
-    for column in layout.columns(value) if len(value.shape) == 2 else [value]:
-        if column.inherits("factor"):
-            column = cells.factor_labels(column, as_numbers=True)
-        if column.kind in ("double", "integer", "logical"):
-            yield cells.numbers(column)
-        elif column.kind == "character":
-            yield column.data
+    value = (layout.is_frame(value) and layout.side_by_side(value)) or layout.stacked(value)
+    for part in layout.columns(value) if layout.is_frame(value) else [value]:
+        height = part.shape[0]
+        if part.inherits("factor"):
+            part = cells.factor_labels(part, as_numbers=True)
+        if len(part) and part.kind in ("double", "integer", "logical", "character"):
+            data = part.data if part.kind == "character" else cells.numbers(part)
+            yield data.reshape(-1, height)
 
 
 def numbers_of(value: RValue | None) -> list[Array]:
-    return [column for column in _columns(value) if column.dtype != object]
+    return [column for columns in _blocks(value) if columns.dtype != object for column in columns]
 
 
 def _fingerprints(value: RValue | None) -> Iterator[object]:
     """One for each column. Columns that differ by noise alone nearly always share theirs."""
-    for column in _columns(value):
-        if column.dtype == object:
-            yield hash(tuple(column))
+    for columns in _blocks(value):
+        if columns.dtype == object:
+            yield from (hash(tuple(column)) for column in columns)
         else:
-            weights = np.sqrt(np.arange(2.0, len(column) + 2))
-            yield len(column), f"{np.where(np.isfinite(column), column, 0.1) @ weights:.10g}"
+            rows = columns.shape[1]
+            sums = np.where(np.isfinite(columns), columns, 0.1) @ np.sqrt(np.arange(2.0, rows + 2))
+            yield from ((rows, f"{x:.10g}") for x in sums.tolist())

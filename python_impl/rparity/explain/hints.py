@@ -35,7 +35,7 @@ def with_hints(comparison: Comparison, pair: Pair, found: Sequence[Hint] = ()) -
 def in_values(match: Match, reference: Run, name: str = "") -> list[Hint]:
     if not match.difference or not match.difference.vectors:
         return []
-    shapes = [x.shape for x in [*reference.reads, *reference.exact.values()] if x.shape]  # type: ignore[attr-defined]
+    shapes = [x.shape or () for x in reference.reads] + [x.shape for x in reference.exact.values()]
     found = pattern(*match.difference.vectors, match.offset, {x for y in shapes for x in y})
     return [replace(found, name=name)] if found else []
 
@@ -73,7 +73,11 @@ def agrees(comparison: Comparison, pair: Pair) -> bool:
 
 def misread(chain: Chain, r: Step, port: Step) -> Iterator[Hint]:
     reads = any(x.startswith(("read", "fread")) for x in r.site.calls)
-    if reads and chain.role(r).origin == Origin.INPUT and port.value is not None:
+    if (
+        reads
+        and chain.flow.role(r.site.variable, r.statement).origin == Origin.INPUT
+        and port.value is not None
+    ):
         yield Hint("misread", (r.shape, port.shape))
 
 

@@ -95,8 +95,9 @@ def _divisors(ratio: float, lengths: set[int]) -> Iterator[Hint]:
 
 
 def _narrow_type(left: Array, right: Array) -> str | None:
+    at = np.argmax(left != right)
     for dtype in (np.float32, np.float16):
-        if _throughout(left, right, lambda a, b: a.astype(dtype) == b):  # noqa: B023
+        if dtype(left[at]) == right[at] and np.all(left.astype(dtype) == right):
             # A short binary fraction such as 0.5 is also what plain rounding gives.
             return dtype.__name__ if np.any(right != right.round(4)) else None
     return None

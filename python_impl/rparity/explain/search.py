@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from rparity.diff import layout
 from rparity.explain.agreement import Agreement, Suspect, could_be_cause, numbers_of
 from rparity.explain.fits import in_the_fit
 from rparity.explain.steps import Step, behind
 from rparity.ledger.entry import MAX_PARTS
+from rparity.values import NULL
 from rparity.verdict import Pair
 
 # These hand a value on as it is.
@@ -35,10 +37,12 @@ def _earlier(agreement: Agreement, r: Step, port: Step) -> tuple[Step, Step]:
         [x for x in step.needs if x.value is not None and agreement.is_suspect(x)]
         for step in (r, port)
     )
-    if r.compound or port.compound:
-        return r, port
+    compound = r.compound or port.compound
     if len(ours) == len(theirs) == 1 and _alike(agreement, ours[0], theirs[0]):
-        return ours[0], theirs[0]
+        # Two loops may well start from other numbers, but not from other data.
+        return (r, port) if compound and ours[0].shape == (1,) else (ours[0], theirs[0])
+    if compound:
+        return r, port
     holders = [*theirs, *(x for x in port.needs if x.view)]
     picked = next((x for x in holders if _has_the_fault(x, port, agreement.pair)), None)
     return _source(r, ours), picked or _source(port, theirs)
@@ -71,9 +75,10 @@ def _alike(agreement: Agreement, r: Step, port: Step) -> bool:
 
 def _source(step: Step, suspects: list[Step]) -> Step:
     """The step from which this one only takes its value, or which began to change the variable."""
-    if step.site.calls <= _PRESENTERS and len(only := suspects or step.needs) == 1:
-        return only[0] if only[0].value is not None else step
-    if step.site.kind == "element" and len(step.shape) == 1:
+    if step.site.kind == "element" and not layout.is_frame(step.value or NULL):
         return step  # It fills what was only laid out.
+    only = suspects or [x for x in step.needs if x.is_model]
+    if step.site.kind != "element" and step.site.calls <= _PRESENTERS and len(only) == 1:
+        return only[0]
     same = (x for x in suspects if x.site.name == step.site.name and x.shape == step.shape)
     return next((x for x in same if not x.is_model), step)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from rparity.ledger.entries import Entries
-from rparity.ledger.entry import Entry, Role
+from rparity.ledger.entry import Entry
 from rparity.pairing.likeness import plain
 from rparity.runners.outline import Site
 from rparity.runners.run import Run
@@ -88,9 +88,6 @@ class Chain:
         for step in self.steps:
             found[plain(step.site.name)].append(step)
         return found
-
-    def role(self, step: Step) -> Role:
-        return self.flow.role(step.site.variable, step.statement)
 
     def _blocks(self, sites: list[Site]) -> Iterator[list[Site]]:
         """A statement is one block. A function that ran once, as `main` does, is laid out."""

@@ -53,6 +53,7 @@ class Traced:
         self.counters = {self.sites[loop].name for loop in self.main_loops} - {""}
         self.names |= self.counters
         self.trace: Trace
+        self._roles: dict[str, Role] = {}
 
     @cached_property
     def body(self) -> list[Site]:
@@ -88,7 +89,9 @@ class Traced:
         return LAST if site.kind == "append" else VALUE
 
     def role(self, site: Site) -> Role:
-        return self.flow.role(site.variable)
+        if site.variable not in self._roles:
+            self._roles[site.variable] = self.flow.role(site.variable)
+        return self._roles[site.variable]
 
     def named(self, origin: Origin) -> set[str]:
         """The variables of this origin."""
