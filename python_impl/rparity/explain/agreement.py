@@ -65,9 +65,9 @@ class Agreement:
             return True
         in_r, twin = step in self._ours, self.twins.get(step)
         if step.is_model:
-            return any(self._fits_alike(step, x, in_r) for x in self._models[in_r])
+            return any(self._fits_alike(step, x) for x in self._models[in_r])
         if twin and twin.value is not None:
-            found = self.compared(*((step, twin) if in_r else (twin, step)))
+            found = self.between(step, twin)
             if found and found.verdict != "differs":
                 return True
             # A port may change a table's columns in another order, so those are looked up.
@@ -86,9 +86,12 @@ class Agreement:
         """R's, then the port's."""
         return tuple([x for x in side.steps if x.view] for side in (self.r, self.port))
 
-    def _fits_alike(self, step: Step, other: Step, in_r: bool) -> bool:
-        found = self.compared(*((step, other) if in_r else (other, step)))
+    def _fits_alike(self, step: Step, other: Step) -> bool:
+        found = self.between(step, other)
         return found is not None and found.verdict != "differs"
+
+    def between(self, step: Step, other: Step) -> Match | None:
+        return self.compared(step, other) if step in self._ours else self.compared(other, step)
 
     def compared(self, r: Step, port: Step) -> Match | None:
         """Under all that the verdict allows. None if the two cannot be compared."""
