@@ -105,7 +105,8 @@ class Agreement:
     def _compared(self, r: Step, port: Step) -> Match | None:
         if r.value is None or port.value is None:
             return None
-        rules = replace(self.pair.rules, offset=0, ordered=False, noise=self._noise)
+        ordered = self.pair.rules.ordered and r.site.name == self.pair.result.root.key
+        rules = replace(self.pair.rules, offset=0, ordered=ordered, noise=self._noise)
         if r.is_model or port.is_model:
             return _between_models(r.view, port.view, rules)
         found = match(r.value, port.value, rules)

@@ -43,9 +43,9 @@ def _earlier(agreement: Agreement, r: Step, port: Step) -> tuple[Step, Step]:
         return (r, port) if compound and ours[0].shape == (1,) else (ours[0], theirs[0])
     if compound:
         return r, port
-    holders = [*theirs, *(x for x in port.needs if x.view)]
+    holders = [x for x in port.needs if len(port.needs) == 1 and (x.view or x in theirs)]
     picked = next((x for x in holders if _has_the_fault(x, port, agreement.pair)), None)
-    return _source(agreement, r, ours), picked or _source(agreement, port, theirs)
+    return _source(r, ours), picked or _source(port, theirs)
 
 
 def _has_the_fault(holder: Step, step: Step, pair: Pair) -> bool:
@@ -73,19 +73,12 @@ def _alike(agreement: Agreement, r: Step, port: Step) -> bool:
     return r.is_model or max(r.shape) > 1 or shared or found.gap < 0.5
 
 
-def _source(agreement: Agreement, step: Step, suspects: list[Step]) -> Step:
+def _source(step: Step, suspects: list[Step]) -> Step:
     """The step from which this one only takes its value, or which began to change the variable."""
     if step.site.kind == "element" and not layout.is_frame(step.value or NULL):
         return step  # It fills what was only laid out.
-    only = suspects or [x for x in step.needs if x.is_model or _differs(agreement, x)]
+    only = suspects or [x for x in step.needs if x.is_model]
     if step.site.kind != "element" and step.site.calls <= _PRESENTERS and len(only) == 1:
         return only[0]
     same = (x for x in suspects if x.site.name == step.site.name and x.shape == step.shape)
     return next((x for x in same if not x.is_model), step)
-
-
-def _differs(agreement: Agreement, step: Step) -> bool:
-    """From its namesake, if only in its labels or their order."""
-    twin = agreement.twins.get(step)
-    found = twin and agreement.between(step, twin)
-    return bool(found and found.difference)
