@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from rparity.comparison import Comparison, LeftOut
 from rparity.errors import InputError, RparityError, UnknownNameError
@@ -38,7 +39,8 @@ def compare_runs(
         )
     book.results.extend(x for x in told if x.root not in book.results and x not in book.results)
     proposal = propose(book, told, r, python, selection)
-    selection.check_names(x for pair in proposal.pairs for x in (pair.result, pair.partner))
+    compared = [x for pair in proposal.pairs for x in (pair.result, pair.partner)]
+    selection.check_names(chain(compared, book.results, book.others))
     waivable = [*book.results, *(pair.result for pair in proposal.pairs)]
     waived = [
         x

@@ -110,6 +110,14 @@ class Entries:
         return [*self.first]
 
     @cached_property
+    def printings(self) -> dict[tuple[int, int], list[Entry]]:
+        """The values that each statement shows at each line."""
+        found: dict[tuple[int, int], list[Entry]] = {}
+        for entry in (x for x in self.shown if x.kind == "shown"):
+            found.setdefault((self.first[entry].statement, entry.line), []).append(entry)
+        return found
+
+    @cached_property
     def shown_names(self) -> set[str]:
         return {entry.key for entry in self.shown}
 
@@ -200,6 +208,7 @@ class Entries:
             value = layout.stacked(RValue("list", objects(x.value for x in times)))
             if keys and value.shape == (len(keys),):
                 value = value.with_attributes({"names": strings(*keys)})
+                times = [x._replace(key=key_) for x, key_ in zip(times, keys, strict=True)]
         more = {"key": key, "alias": alias, "order": times[0].order, "label": times[0].label}
         return self._entry(
             name, value, replace(role, line=seen.line), seen.kind, times=tuple(times), **more

@@ -56,6 +56,7 @@ class Time(NamedTuple):
     label: str
     value: RValue
     text: str
+    key: str = ""  # The name of the group that was shown beside it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +143,7 @@ class Entry:
                     f"[{at}]",
                     x.value,
                     order=x.order,
-                    label=x.label,
+                    label=x.key or x.label,
                     key=self.key,
                     times=(x,),
                     place=at - self.in_r,
@@ -157,7 +158,8 @@ class Entry:
             return self._lines(1, layout.columns(value))
         if fields := value.fields():
             return [
-                self._field(key, x, "." * ("object" in value.marks)) for key, x in fields.items()
+                self._field(key, x, "." * ("object" in value.marks), at)
+                for at, (key, x) in enumerate(fields.items())
             ]
         if len(value) == 1 and value.kind != "list":
             return []
@@ -188,13 +190,37 @@ class Entry:
             self.in_r and self.value.kind == "double" and not cells.is_whole(self.value)
         ):
             return None
+        if self.in_r and self.value.kind == "character" and text.strip() == self.value.data[0]:
+            return None  # It stands alone, so its spaces count.
         return self._part(" as text", strings(re.sub(r"\s", "", text)), label=self.label)
 
     @cached_property
+    def other_shapes(self) -> list["Entry"]:
+        """A port's lines as the strings that R may keep, and its pairs as a named vector."""
+        texts = [x.text.strip() for x in self.times if x.text]
+        if texts and len(texts) == len(self.times):
+            lines = [x.strip() for x in texts[0].split("\n")] if len(texts) == 1 else texts
+            return [self._part(" as printed", strings(*lines), label=self.label)]
+        pairs = self.value.data if self.is_record and 1 < len(self.value) <= MAX_PARTS else ()
+        if not len(pairs) or any(
+            x.kind != "list" or len(x) != 2 or x.data[0].kind != "character" for x in pairs
+        ):
+            return []
+        values = layout.stacked(RValue("list", objects(x.data[1] for x in pairs)))
+        names = {"names": strings(*(x.data[0].data[0] for x in pairs))}
+        return [
+            self._part(" by key", values.with_attributes(names), key=self.key, label=self.label)
+        ]
+
+    @cached_property
     def figures(self) -> list["Entry"]:
-        """The fractions in a library's output, of which only the printed digits are known."""
+        """The numbers in a duration, or in a library's output, at the digits that it printed."""
         text = "\n".join(self.value.data) if self.role.outer == OUTPUT and not self.parent else ""
         found = []
+        if self.value.inherits("difftime"):  # R shows a number, in units of its own choice.
+            found.append(
+                self._part(" in its units", RValue(self.value.kind, self.value.data), key=self.key)
+            )
         for at, figure in enumerate(_FRACTION.finditer(text)):
             leeway = Leeway(decimals=len(figure[1]) - int(figure[2] or 0))
             value = RValue("double", np.array([float(figure[0])]), leeway=leeway)

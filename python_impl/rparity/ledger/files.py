@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import json
+import re
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from rparity.values.model import NA_REAL, data_frame, strings
 
 _DELIMITERS = {".csv": ",;", ".tsv": "\t", ".tab": "\t", ".txt": "\t"}
 _MISSING = ("", "NA", "NaN", "nan")
+_PADDED = re.compile(r"0\d")  # A code, whose zeros count.
 _TRUTHS = {"TRUE": 1, "True": 1, "FALSE": 0, "False": 0}
 
 
@@ -26,6 +28,9 @@ def content(name: str, lines: RValue) -> RValue:
             return lines
     delimiter = next((x for x in _DELIMITERS.get(suffix, "") if x in lines.data[0]), "")
     if not delimiter and suffix != ".csv":
+        table = _table([*csv.reader(lines.data, delimiter=" ")]) if len(lines) > 1 else None
+        if table and not NUMBER.search(lines.data[0]) and any(x.is_number for x in table.data):
+            return table  # As `write.table` writes one.
         return strings(*(NUMBER.sub(lambda x: _plain(x[0]), line.rstrip()) for line in lines.data))
     return _table([*csv.reader(lines.data, delimiter=delimiter or ",")]) or lines
 
@@ -49,6 +54,8 @@ def _table(rows: list[list[str]]) -> RValue | None:
 
 
 def _column(texts: tuple[str, ...]) -> RValue:
+    if any(map(_PADDED.match, texts[:1000])):
+        return strings(*(None if x in _MISSING else x for x in texts))
     with contextlib.suppress(ValueError):
         numbers = np.fromiter(map(float, texts), float)
         if not np.isnan(numbers).any():

@@ -22,6 +22,13 @@ class Flow:
         self.origins = {x: y for x, y in ORIGINS[language].items() if x not in outline.functions}
         self.outline = outline
         self.variables = Variables(outline)
+        # What is read back from a file that the script wrote is no input.
+        writers = (
+            x.facts for x in outline.sites if x.facts.outer.startswith(("write", "save", "fwrite"))
+        )
+        self._written_to = {
+            name for x in writers for name in x.reads | {y for y in x.texts if "." in y}
+        }
         self.statements: dict[int, list[Site]] = defaultdict(list)
         for site in outline.sites:
             if not site.function and site.statement in ran:
@@ -100,7 +107,7 @@ class Flow:
         earlier = self._roles.get(self.version(final.name, number - 1), Role(Origin.INPUT))
         origin = role.origin
         if final.kind == "element":
-            origin = max(origin, earlier.origin)
+            origin = max(origin, earlier.origin, Origin.PICKED)
         if len(sites) > 1 or final.function or final.guards or final.loops or final.kind == "loop":
             origin = Origin.COMPUTED
         calls = (x for site in self.outline.reach(self.statements[number]) for x in site.calls)
@@ -115,7 +122,7 @@ class Flow:
         known = {x: self._roles.get(self.version(x, statement)) for x in facts.reads}
         read = [role for role in known.values() if role]
         calls = facts.calls.union(*(x.calls for x in self.outline.functions.get(facts.outer, ())))
-        rows = read if facts.calls <= KEEP_ROWS else []
+        rows = read if facts.outer in KEEP_ROWS or not facts.calls else []
         return Role(
             origin=self._origin(
                 facts, [x.origin if x else self._unset(y) for y, x in known.items()]
@@ -132,7 +139,11 @@ class Flow:
 
     def _origin(self, facts: Facts, read: list[Origin]) -> Origin:
         if self.origins.get(facts.outer) == Origin.INPUT:
-            return Origin.INPUT
+            return (
+                Origin.INPUT
+                if self._written_to.isdisjoint(facts.reads | facts.texts)
+                else Origin.COMPUTED
+            )
         if facts.outer in PLOTS and facts.outer not in self.outline.functions:
             return Origin.MADE
         called = {call: self.origins.get(call, Origin.COMPUTED) for call in facts.calls}

@@ -25,7 +25,11 @@ _DERIVES = {"predict", "predict_proba", "exp", "round"}
 def with_digits(value: RValue, digits: frozenset[int]) -> RValue:
     """Mark the numbers that the code has rounded. A table may hold others beside them."""
     if value.kind == "list":
-        return replace(value, data=objects(with_digits(x, digits) for x in value.data))
+        # Beside a rounded column, one of integers may as well come from a division.
+        parts = (
+            x if x.kind == "integer" and len(x) > 1 else with_digits(x, digits) for x in value.data
+        )
+        return replace(value, data=objects(parts))
     if value.kind not in ("double", "integer") or "class" in value.attributes:
         return value
     for places in sorted(digits, reverse=True):

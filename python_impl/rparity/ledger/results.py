@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from rparity.diff import cells
 from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry, Origin
 from rparity.ledger.flow import Version
 from rparity.ledger.vocabulary import GLANCES, LOOKS, WRITERS
-from rparity.runners.observations import Observation
 from rparity.runners.outline import Site
 from rparity.values.model import TOO_DEEP, TOO_LONG
 
@@ -47,37 +45,69 @@ def _is_result(entries: Entries, shown: Entry) -> bool:
     seen, role, flow = entries.first[shown], shown.role, entries.flow
     if not seen.code:
         return _is_printer(entries, flow.statements[seen.statement])
-    if role.outer in LOOKS or role.calls & {"library", "require"} or _is_empty(shown):
+    is_own = role.outer in entries.run.outline.functions
+    if (role.outer in LOOKS and not is_own) or role.calls & {"library", "require"}:
         return False
-    if role.outer in GLANCES:
-        inner = entries.run.outline.facts(seen.code)._replace(
-            calls=role.calls - GLANCES - {"print"}, outer=""
-        )
+    if seen.kind == "fixed":
+        return role.origin == Origin.COMPUTED or _is_drawn_by_loops(entries, shown)
+    if _is_empty(shown) or _is_decoration(shown) or _is_handed_in(entries, shown):
+        return False
+    is_picked = seen.value.shape == (1,) and bool(role.calls & {"[[", "head", "tail"})
+    if role.outer in GLANCES and not (is_own or is_picked):
+        facts = entries.run.outline.facts(seen.code)
+        inner = facts._replace(calls=role.calls - GLANCES - {"print"}, outer="")
         return flow.expression(inner, seen.statement).origin == Origin.COMPUTED
-    if shown.key and len(seen.value) == 1 and _is_handed_in(entries, shown):
+    is_chosen = seen.line in flow.variables.conditional
+    return is_picked or is_chosen or role.origin not in (Origin.TYPED, Origin.INPUT)
+
+
+def _is_decoration(shown: Entry) -> bool:
+    """A rule or a heading, which reads no variable."""
+    if shown.value.kind != "character" or shown.role.reads:
         return False
-    chosen = seen.kind == "shown" and seen.line in flow.variables.conditional
-    return chosen or role.origin not in (Origin.TYPED, Origin.INPUT)
+    return shown.role.calls <= {"sprintf"} or not any(
+        map(str.isalnum, "".join(map(str, shown.value.data)))
+    )
+
+
+def _is_drawn_by_loops(entries: Entries, fixed: Entry) -> bool:
+    """Where nested loops print nothing but fixed text, how often they do is the result."""
+    seen = entries.first[fixed]
+    nested = any(
+        x.line == seen.line and x.loops[1:] for x in entries.flow.statements[seen.statement]
+    )
+    return nested and all(
+        x.kind == "fixed" for x in entries.observed if x.statement == seen.statement
+    )
 
 
 def _is_handed_in(entries: Entries, shown: Entry) -> bool:
-    """A label or a count that a loop or a caller supplies, beside the values that it goes with."""
-    flow, seen = entries.flow, entries.first[shown]
-    writes = flow.variables.writes.get(flow.variables.local(shown.key, seen.line), [])
-    if not writes or not seen.text.strip() or seen.text.strip() == _written_out(seen):
+    """A label or a count that a loop or a caller supplies, beside a value that it goes with."""
+    seen = entries.first[shown]
+    if not _is_supplied(entries, shown):
         return False
-    final, outline = writes[-1], entries.run.outline
-    if final.kind == "loop" and final.facts.outer in (":", "seq_len", "seq_along"):
-        return seen.line not in flow.variables.conditional
+    beside = entries.printings[seen.statement, seen.line]
+    is_first = shown.value.is_number or beside[0] is shown
+    return is_first and any(not _is_supplied(entries, x) for x in beside)
+
+
+def _is_supplied(entries: Entries, shown: Entry) -> bool:
+    variables, outline, line = entries.flow.variables, entries.run.outline, shown.line
+    writes = variables.writes.get(variables.local(shown.key, line), []) if shown.key else []
+    if not writes or writes[-1].kind not in ("loop", "parameter"):
+        return False
+    final = writes[-1]
+    if final.facts.outer in (":", "seq_len", "seq_along"):
+        return line not in variables.conditional
     recursive = any(final.function in x.calls for x in outline.functions.get(final.function, ()))
-    if final.kind not in ("parameter", "loop") or recursive or shown.value.kind != "character":
-        return False
+    is_typed = entries.flow.expression(final.facts, final.statement).origin == Origin.TYPED
     labels = {x.strip() for x in outline.literals - outline.chosen}
-    return labels.issuperset(shown.value.data) and seen.text.lstrip().startswith(_written_out(seen))
-
-
-def _written_out(seen: Observation) -> str:
-    return cells.text(seen.value, 0) if seen.value.is_number else str(seen.value.data[0]).strip()
+    return (
+        is_typed
+        and not recursive
+        and shown.value.kind == "character"
+        and labels.issuperset(shown.value.data)
+    )
 
 
 def _is_empty(shown: Entry) -> bool:
@@ -147,8 +177,8 @@ def _can_end(entries: Entries, variable: Entry) -> bool:
         return False
     if 0 <= statement < entries.run.plan.first or (writes and writes[-1].kind == "loop"):
         return False
-    if not writes and any(site.calls & {"data", "load"} for site in entries.run.outline.sites):
+    loads = (site.calls & {"data", "load"} for site in entries.run.outline.sites)
+    if not writes and (variable.key.startswith(".") or any(loads)):
         return False
     is_tool = value.opaque_reason not in (None, TOO_LONG, TOO_DEEP) or value.inherits("connection")
-    is_hidden = variable.key.startswith(".__") or value.inherits("rparity_code")
-    return not (is_tool or is_hidden or value.kind == "NULL")
+    return not (is_tool or value.inherits("rparity_code") or value.kind == "NULL")

@@ -25,6 +25,7 @@ class Variables:
                 self.setters.setdefault(site.name, []).append(site)
             for name in site.reads:
                 self.readers[name].append(site)
+        self.looping = {site.line for site in outline.sites if site.loops}
         self.conditional = {site.line for site in outline.sites if site.condition}
         # The sites at which a function's variable or a field may have been rounded.
         self.rounded: dict[str, list[Site]] = defaultdict(list)

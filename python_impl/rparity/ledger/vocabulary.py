@@ -10,14 +10,14 @@ def _each(origin: Origin, calls: str) -> dict[str, Origin]:
 # These give a part of an input as it is, so that it is still that input.
 HANDS_ON = {"(", "$", "[[", "names", "colnames", "values", "to_numpy", "copy"}
 _IN_R = {
-    **_each(Origin.TYPED, "( $ [[ names colnames c : list data.frame tibble array"),
+    **_each(Origin.TYPED, "( $ [[ names colnames c list data.frame tibble"),
     **_each(Origin.TYPED, "integer numeric double logical character vector"),
-    **_each(Origin.MADE, "seq seq_len seq_along rep matrix cbind rbind strrep"),
+    **_each(Origin.MADE, ": array seq seq_len seq_along rep matrix cbind rbind strrep"),
     **_each(Origin.PICKED, "[ head tail select unname factor as.factor as.matrix data.matrix"),
     **_each(Origin.PICKED, "as.data.frame as_tibble as.numeric as.integer as.character as.Date"),
     **_each(Origin.INPUT, "read.csv read.csv2 read.table read.delim read_csv read_csv2 read_table"),
     **_each(Origin.INPUT, "read_tsv read_delim fread read_excel read.xlsx read.dta read_dta"),
-    **_each(Origin.INPUT, "readRDS readLines scan fromJSON file.choose file.path getwd list.files"),
+    **_each(Origin.INPUT, "readRDS readLines fromJSON file.choose file.path getwd list.files"),
     **_each(Origin.INPUT, "Sys.glob commandArgs Sys.getenv tempfile tempdir file url"),
 }
 _IN_PYTHON = {
@@ -36,11 +36,12 @@ CLOCKS = {"Sys.time", "proc.time", "system.time", "microbenchmark", "tic", "toc"
 # What a plot gives back matters only if the script goes on to show it.
 PLOTS = {"hist", "barplot", "boxplot", "par", "legend", "options"}
 
-SORTERS = {"sort", "order", "arrange", "rev", "slice_max", "slice_min", "top_n"}
+SORTERS = {"sort", "order", "arrange", "rev", "slice_max", "slice_min", "top_n", "setorder"}
 GROUPERS = {"summarise", "summarize", "count", "tally", "aggregate"}
 # These leave the rows of a value as they are.
 KEEP_ROWS = {"[", "(", "head", "tail", "round", "signif", "print", "names", "*", "/", "-", "c"}
 KEEP_ROWS |= {"as.data.frame", "prop.table", "ungroup", "mutate", "select", "rename", "filter"}
+KEEP_ROWS |= {"left_join", "inner_join", "cbind", "transform", "subset", "slice", "slice_head"}
 
 # These describe a value, or tend to the machine. What they print is no result.
 LOOKS = {"str", "glimpse", "class", "typeof", "mode", "View", "sessionInfo", "ls", "getwd", "gc"}

@@ -18,15 +18,23 @@ _MOST_RIVALS = 200
 def check_rivals(pairs: Pairs) -> None:
     shown = (x for x in pairs.port.shown if not pairs.is_spoken_for(x))
     loose = [*islice((x for entry in shown for x in _unmatched(pairs, entry)), _MOST_RIVALS)]
+    # What R only ends in does not excuse the port for showing it in the place of something else.
+    for_shown = {pair.partner for r, pair in pairs.made.items() if r.is_shown}
+    echoes = [x for x in pairs.port.shown if x in pairs.used and x not in for_shown][:_MOST_RIVALS]
+    files = [x for x in pairs.port.written if pairs.is_free(x)]
     ends = [x for x in pairs.held.top if _is_loose_end(pairs, x)][:_MOST_RIVALS]
     anchors = pairs.anchors()
-    for pair in pairs.agreeing() if loose or ends else ():
+    for pair in pairs.agreeing() if loose or ends or echoes or files else ():
         slot = slot_of(pair.result, anchors)
         if _is_shown_as_such(pairs, pair):
             rivals = [x for x in loose if _stands_as_well(pair, x, slot)]
         else:
             rivals = [x for x in loose if _outranks(pairs, pair, x, slot)]
             rivals += [x for x in ends if _replaces(pairs, pair, x)]
+            if pair.result.is_shown and not (pair.partner.is_shown or pair.result.family):
+                rivals += [x for x in echoes if slot.holds(x) and likeness.fits(pair.result, x)]
+        if pair.result.kind == "written" != pair.partner.kind:
+            rivals += [x for x in files if likeness.fits(pair.result.root, x)]
         if rivals:
             pairs.doubt(pair.result, rivals)
 
@@ -80,6 +88,8 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
         return False  # Of a table, R may want just a part.
     if likeness.is_look(rival):
         return r.is_shown and likeness.plain(rival.label) in likeness.names(r)
+    if r in pairs.repeats and rival.value.kind == "NULL":
+        return True
     if rival.family:  # A model shows more than was asked, so only another model's field counts.
         return bool(r.family) and likeness.fits(r, rival) and rival.root not in pairs.begun
     if r.family and port.family:
@@ -90,7 +100,7 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
         return True
     is_made_of_it = len(r.value) > 1 and port.root.key in rival.role.reads
     is_in_its_place = (
-        slot.holds(rival) and not rival.label and rival.kind == "shown" and not port.is_shown
+        slot.holds(rival) and not rival.label and rival.kind == "shown" and not port.is_cell
     )
     return likeness.fits(r, rival) or (not rival.parent and (is_made_of_it or is_in_its_place))
 

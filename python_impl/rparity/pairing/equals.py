@@ -86,13 +86,33 @@ def _may_stand_for(pairs: Pairs, r: Entry, port: Entry) -> bool:
         return False
     if port.root.kind == "held" and not port.root.key and not r.is_shown:
         return False  # The port threw this value away.
-    if _is_across(r, port):
+    if _is_across(r, port) or _is_under_another_name(r, port) or _is_loose_text(r, port):
         return False
     if len(r.value) > 1 or likeness.is_namesake(r, port):
         return True
     if port.is_cell and not _may_be_cell(pairs, r, port):
         return False
     return port.is_shown or _may_hold(pairs, r, port)
+
+
+def _is_loose_text(r: Entry, port: Entry) -> bool:
+    """A phrase has lost its spaces, so it can only stand for another."""
+    ours, theirs = (x.parent is not None and x.parent.phrase is x for x in (r, port))
+    return theirs and not ours
+
+
+def _is_under_another_name(r: Entry, port: Entry) -> bool:
+    """The port has this part under the name of one of its neighbours."""
+    theirs = (
+        {x for part in port.lineage() if part.parent for x in likeness.names(part)}
+        if r.parent
+        else set()
+    )
+    for part in r.lineage() if theirs else ():
+        if part.parent and not part.family and theirs.isdisjoint(likeness.names(part)):
+            if not theirs.isdisjoint(likeness.part_names(part.parent)):
+                return True
+    return False
 
 
 def _is_across(r: Entry, port: Entry) -> bool:
@@ -110,8 +130,16 @@ def _may_be_cell(pairs: Pairs, r: Entry, port: Entry) -> bool:
     cells, worded = len(port.parent.value) if port.parent else 0, likeness.affinity(r, port)
     if port.role.origin == Origin.INPUT or (cells > SHORT and not port.is_shown):
         return False
-    if r.parent and r.is_element and cells <= len(r.parent.value):
-        return True
+    if r.parent and r.is_element and not r.parent.family:
+        # Cell by cell, two tables could be made to meet in any order.
+        in_table = any(
+            x.parent and x.parent.parent and len(x.parent.parent.value.shape) == 2
+            for x in (r, port)
+        )
+        if in_table and not (likeness.affinity(r, port) and r.parent is r.root):
+            return False
+        if cells <= len(r.parent.value):
+            return True
     if port.role.outer in ("head", "tail") and port.root.value.shape[0] > _AHEAD:
         return False
     is_tuple = port.parent is port.root and cells <= _AHEAD and port.is_shown

@@ -27,7 +27,8 @@ _SYNONYMS = {
         "sum": "total",
         "min": "minimum",
         "max": "maximum",
-        "p": "pval pvalue",
+        "p": "pval pvalue fpval pf pt pnorm pchisq",
+        "crit": "cv qf qt qnorm qchisq",
         "squared": "r2 rsquared",
     }.items()
     for spelling in spellings.split()
@@ -64,6 +65,13 @@ def plain(name: str) -> str:
 
 def names(entry: Entry) -> set[str]:
     return {plain(entry.label), plain(entry.key)} - {""}
+
+
+@_once
+def part_names(entry: Entry) -> set[str]:
+    return {name for part in entry.parts for name in names(part) if not name.isdigit()} - names(
+        entry
+    )
 
 
 def is_namesake(r: Entry, port: Entry) -> bool:
@@ -172,7 +180,7 @@ def is_telling(entry: Entry) -> bool:
     if entry.value.kind == "character":
         return sum(len(x or "") for x in entry.value.data[:4]) > 3 or len(entry.value) > 3
     found = numbers(entry)[np.isfinite(numbers(entry))]
-    unusual = np.any((np.abs(found) >= 100) | (found * 4 % 1 != 0))
+    unusual = np.any((np.abs(found) >= 100) | ((found % 1 != 0) & (found != 0.5)))
     return bool(unusual) or entry.value.shape[0] > 7 or len(set(found.tolist())) > 2
 
 

@@ -95,6 +95,8 @@ def family(entry: Entry, depth: int = 0) -> Iterator[Entry]:
     value = entry.value
     if entry.phrase and entry.is_shown and not entry.in_r:
         yield entry.phrase
+    if not (entry.in_r or entry.parent):
+        yield from entry.other_shapes
     if entry.keys and not (entry.parent or entry.in_r):
         yield entry.keys
     if depth >= _DEPTH or (value.kind != "list" and len(value.shape) == 1 and not entry.view):

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from rparity.ledger.entry import Entry
 from rparity.pairing import likeness
 from rparity.pairing.likeness import affinity
 from rparity.pairing.pairs import Pairs
@@ -81,7 +80,7 @@ def _unnamed(run: list[Pair]) -> list[Pair]:
     return [
         pair
         for pair, names in zip(run, shared, strict=True)
-        if _is_ranked(pair) or not (any(counts[x] == 1 for x in names) or _is_keyed(pair.partner))
+        if _is_ranked(pair) or not (any(counts[x] == 1 for x in names) or _is_keyed(pair))
     ]
 
 
@@ -89,14 +88,13 @@ def _is_ranked(pair: Pair) -> bool:
     return pair.result.role.sorted and pair.result.is_element
 
 
-def _is_keyed(port: Entry) -> bool:
-    """A field, a column, or an element with a name of its own."""
-    parts = (
-        x
-        for x in port.lineage()
-        if x.parent and not x.parent.times[1:] and x.parent.phrase is not x
-    )
-    return any(x.key or x.label for x in parts)
+def _is_keyed(pair: Pair) -> bool:
+    """A model's field, or an element that the data or a library has named."""
+    r, port = pair.result, pair.partner
+    if any(x.family for x in (*r.lineage(), *port.lineage())):
+        return True
+    is_named = port.is_cell and bool(port.label or (port.key and port.parent and port.parent.axis))
+    return is_named and r.parent is None
 
 
 def _out_of_order(run: list[Pair]) -> Iterator[tuple[Pair, Pair]]:

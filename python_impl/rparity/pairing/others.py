@@ -6,6 +6,9 @@ from rparity.pairing.names import namesake, namesakes
 from rparity.pairing.pairs import Pairs
 from rparity.runners.observations import tidy
 
+# A part of a value, or its size, says nothing of the rest.
+_PICKS = {"head", "tail", "$", "[", "[[", "print", "(", "nrow", "ncol", "length", "dim"}
+
 
 def add_model_fields(pairs: Pairs) -> list[Entry]:
     """What R's models have beyond their results. Gives the fields that the port lacks."""
@@ -72,7 +75,11 @@ def _is_reused(pairs: Pairs, r: Entry, port: Entry) -> bool:
     is_wording = r.value.kind == "character" and any(" " in str(x) for x in r.value.data[:1])
     if Origin.INPUT in (r.role.origin, port.role.origin) or is_typed or is_wording:
         return True
-    if port.parent or r.is_record or r.view:
+    if (
+        port.parent
+        or r.view
+        or (r.is_record and r.value.fields().keys() != port.value.fields().keys())
+    ):
         return True
     if likeness.is_one_less(r, port) and not (r.role.built or port.role.end):
         return True  # A position, which the port goes on to use.
@@ -90,13 +97,19 @@ def _is_reused(pairs: Pairs, r: Entry, port: Entry) -> bool:
 
 def _is_vouched_for(pairs: Pairs, r: Entry, port: Entry) -> bool:
     """By what is rightly made from it. Whole numbers, such as classes, would hide a small error."""
-    made_of_it = [x.result for x in pairs.agreeing() if port.key in pairs.sources(x.partner)]
+    made_of_it = [
+        x.result
+        for x in pairs.agreeing()
+        if port.key in pairs.sources(x.partner) and not x.result.role.calls <= _PICKS
+    ]
     return any(not likeness.is_whole(x) or not likeness.is_near(r, port) for x in made_of_it)
 
 
 def add_unchosen_text(pairs: Pairs) -> None:
     """The port shows a text that R's script holds too, and chose not to show."""
-    unchosen = {tidy(text) for text in pairs.r.run.outline.chosen}
+    outline = pairs.r.run.outline
+    guarded = (site.facts.texts for site in outline.sites if site.condition and not site.name)
+    unchosen = {tidy(text) for text in outline.chosen.union(*guarded)}
     chosen = [x for x in pairs.port.shown if x.kind == "fixed" and x.role.origin == Origin.COMPUTED]
     suspects = [
         (x, text) for x in chosen if pairs.is_free(x) for text in unchosen & {*x.value.data}

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rparity.diff import Uncomparable
+from rparity.diff.model import Note
 from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry, Origin
 from rparity.ledger.results import Book
+from rparity.pairing import likeness
 from rparity.pairing.offers import Offers, column_numbers, cut_like
 from rparity.pairing.selection import Selection, counts_from_zero
 from rparity.runners.observations import NUMBER
@@ -76,7 +78,7 @@ class Pairs:
     def tried(self, r: Entry, port: Entry) -> Pair | None:
         """These two under the rules that suit them best, unless they cannot be compared."""
         if (r, port) not in self._tried:
-            guessed = not r.key or r.key != port.key
+            guessed = r not in self.told and (not r.key or r.key != port.key)
             found = [Pair(r, cut_like(r, port), x, guessed) for x in self.selection.rules(r, port)]
             try:
                 best = next((x for x in found if not x.match.difference), None) or min(
@@ -84,6 +86,8 @@ class Pairs:
                 )
                 if best.verdict != "differs" and _names_other_elements(r, port):
                     best = replace(best, rules=replace(best.rules, offset=1))
+                elif _rounds_further(best):
+                    best = replace(best, rules=replace(best.rules, noise=False))
                 self._tried[r, port] = best
             except Uncomparable:
                 self._tried[r, port] = None
@@ -112,8 +116,9 @@ class Pairs:
     def use(self, port: Entry) -> None:
         self.used.add(port)
         self.begun.update(port.lineage())
-        if port.parent and port.parent.phrase is port:
-            self._phrases.add(port.parent.times[0].text)
+        if port.parent and port in (port.parent.phrase, *port.parent.other_shapes):
+            self.used.add(port.parent)
+            self._phrases.update(x.text for x in port.parent.times)
         elif port.value.is_number:
             self._figures.update(x.text for x in port.times)
 
@@ -169,3 +174,12 @@ def _names_other_elements(r: Entry, port: Entry) -> bool:
     """R's `which.max` and Python's `argmax` give one number only for different elements."""
     finds = r.role.outer.startswith("which") and "-" not in r.role.calls
     return finds and counts_from_zero(port) and r.value.is_number
+
+
+def _rounds_further(pair: Pair) -> bool:
+    """Both scripts call `round`, and the port keeps fewer places than R."""
+    places = pair.partner.role.digits
+    if not places or "round" not in pair.result.role.calls or Note.ROUNDED not in pair.match.notes:
+        return False
+    ours = likeness.numbers(pair.result)
+    return not np.allclose(ours.round(max(places)), ours, rtol=1e-12, atol=0, equal_nan=True)

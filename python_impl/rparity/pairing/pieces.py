@@ -6,6 +6,7 @@ from rparity.pairing import likeness
 from rparity.pairing.equals import SHORT, admissible
 from rparity.pairing.offers import Offers
 from rparity.pairing.pairs import Pairs
+from rparity.verdict import Pair
 
 _DEPTH = 2
 
@@ -70,31 +71,28 @@ def has_own_labels(pairs: Pairs, r: Entry) -> bool:
 
 
 def refuse_longer(pairs: Pairs) -> None:
-    """A vector that was met element by element is not met by one that has more."""
-    wholes = {
-        pair.result.parent: pair.partner.parent
-        for pair in pairs.agreeing()
-        if pair.partner.parent
-        and not pair.partner.family
-        and (
-            pair.result.is_element
-            or (
-                pair.partner.is_shown
-                and pair.result.axis == pair.partner.axis == "column"
-                and not pair.partner.label
-            )
-        )
-    }
+    """A vector that was met piece by piece is not met by one that has more, or other keys."""
+    wholes = dict(filter(None, (_wholes(pairs, pair) for pair in pairs.agreeing())))
     for ours, theirs in wholes.items():
-        if not (ours and theirs) or len(theirs.parts) <= len(ours.parts):
-            continue
-        is_selection = theirs.family or (
-            has_own_labels(pairs, ours) and not theirs.times[1:] and theirs.value.labels()
-        )
-        if not is_selection and not all(
-            pairs.is_used(x) or pairs.is_spoken_for(x) for x in theirs.parts
-        ):
+        labelled = len(theirs.times) < 2 and bool(theirs.value.labels())
+        if theirs.family or (labelled and (ours.family or has_own_labels(pairs, ours))):
+            continue  # R may want just these.
+        leftover = not all(pairs.is_used(x) or pairs.is_spoken_for(x) for x in theirs.parts)
+        if (leftover and len(theirs.parts) > len(ours.parts)) or (labelled and ours.value.labels()):
             for part in ours.parts:
                 pairs.made.pop(part, None)
             pairs.wanted = [x for x in pairs.wanted if x.parent is not ours]
             pairs.add(ours, theirs)
+
+
+def _wholes(pairs: Pairs, pair: Pair) -> tuple[Entry, Entry] | None:
+    """The two sequences, if this pair is of one piece of each."""
+    r, port = pair.result, pair.partner
+    if not port.parent or port.family or port in port.parent.other_shapes:
+        return None
+    if r.parent is None:
+        # A loop that showed one value has shown a sequence of one.
+        in_loop = r.is_shown and r.line in pairs.r.flow.variables.looping
+        return (r, port.parent) if in_loop and len(port.parent.times) > 1 else None
+    are_columns = r.axis == port.axis == "column" and port.is_shown and not port.label
+    return (r.parent, port.parent) if r.is_element or are_columns else None

@@ -44,7 +44,7 @@ def find_differences(pairs: Pairs) -> dict[Entry, list[Entry]]:
 def _free_parts(pairs: Pairs, entry: Entry) -> list[Entry]:
     if pairs.is_used(entry) or likeness.is_look(entry):
         return []
-    parts = [x for x in family(entry) if x not in (entry.phrase, entry.keys)]
+    parts = [x for x in family(entry) if x not in (entry.phrase, entry.keys, *entry.other_shapes)]
     if entry.role.outer in ("head", "tail"):
         parts = [x for x in parts if not x.is_cell]
     vectors = [x for x in parts if x.is_shown and x.value.kind != "list"]

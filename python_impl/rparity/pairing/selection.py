@@ -62,16 +62,16 @@ class Selection:
             exact,
         )
 
-    def check_names(self, compared: Iterable[Entry]) -> None:
+    def check_names(self, entries: Iterable[Entry]) -> None:
         """A misspelt name would otherwise do nothing, and say nothing."""
         named = {"one_based": self.one_based, "tolerance": self.tolerance, "atol": self.atol}
         if self.settled or not any(named.values()):
             return
-        known = {name for entry in compared for name in spellings(entry)}
+        known = {name for entry in entries for name in spellings(entry)}
         for option, names in named.items():
             if unknown := [name for name in names if name not in known and name != EVERY]:
                 listed = ", ".join(sorted(known)[:12])
-                message = f"`{option}=` names {unknown[0]}, which is not compared. Use: {listed}."
+                message = f"`{option}=` names {unknown[0]}, which neither side has. Use: {listed}."
                 raise UnknownNameError(message, option, unknown[0])
 
     def rules(self, r: Entry, port: Entry) -> list[Rules]:

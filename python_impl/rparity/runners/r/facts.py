@@ -24,6 +24,8 @@ def facts_of(node: Node) -> Facts:
             subscripts.update(name for x in inner.args[1:] for name in _bare(x))
         elif inner.word == "function":
             parameters.update(inner.names)
+        elif "sort" in inner.names and inner.args[inner.names.index("sort")].word in ("TRUE", "T"):
+            found["call"].add("sort")
     outer = node
     while outer.head in ("(", "print", "suppressWarnings", "suppressMessages") and outer.args:
         outer = outer.args[0]

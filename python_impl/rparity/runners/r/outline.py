@@ -11,6 +11,7 @@ from rparity.runners.r.syntax import Node, is_assignment, parse, walk
 _LOOPS = ("for", "while", "repeat")
 _QUOTES = ("quote", "bquote", "substitute", "expression")
 _BRANCHERS = ("switch", "ifelse", "if_else", "case_when")
+_IN_PLACE = ("set", "setorder", "setorderv", "setkey", "setnames", "setcolorder")
 _EXITS = ("return", "next", "break", "stop")
 # A condition that asks only these is about the machine, and chooses no result.
 _SURROUNDINGS = re.compile(r"require\w*|interactive|sys\.nframe|(file\.|dir\.)?exists")
@@ -180,13 +181,16 @@ class Reader:
     def side_effects(self, call: Node, at: _Place) -> None:
         if call.head in _BRANCHERS:
             self.chosen |= _texts(*call.args[1:])
+        elif call.head == "tryCatch":
+            tried = (x for name, x in zip(call.names, call.args, strict=True) if name != "finally")
+            self.chosen |= _texts(*(y for x in tried for y in walk(x) if _shows_only_text(y)))
         elif call.head in BUNDLES:
             for name, x in zip(call.names, call.args, strict=True):
                 if name and x.kind == "name":
                     self.add(at, "assign", facts_of(x), name, scope=FIELD)
         elif call.head == "assign" and call.args[0].kind == "text":
             self.add(at, "assign", facts_of(call), call.args[0].word)
-        elif call.head == "[" and any(x.head == ":=" for x in call.args):
+        elif call.head in _IN_PLACE or any(x.head == ":=" for x in call.args):
             self.add(at, "element", facts_of(call), _target(call)[0])
 
 

@@ -102,6 +102,8 @@ def _argument(code: str, value: RValue, made_from: RValue, typed: Names | None) 
     spaced = " " * (made_from.data[0].data[0] == "paste")
     has_label = any(_LABEL.match(x.strip("\n") + spaced) for x in pieces if isinstance(x, str))
     # Text that is glued together is itself the result. A sentence only presents its values.
+    if made_from.data[0].data[0] == "paste0" and len(values) > 1 and not literals:
+        return _Taken([Piece(code, value)], [])
     if _FORMATTER.match(code) and (has_numbers or has_label):
         return _Taken(pieces, literals)
     if has_numbers and (has_label or not literals):
