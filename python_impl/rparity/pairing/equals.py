@@ -108,11 +108,9 @@ def _is_under_another_name(r: Entry, port: Entry) -> bool:
         if r.parent
         else set()
     )
-    for part in r.lineage() if theirs else ():
-        if part.parent and not part.family and theirs.isdisjoint(likeness.names(part)):
-            if not theirs.isdisjoint(likeness.part_names(part.parent)):
-                return True
-    return False
+    parts = (x for x in r.lineage() if theirs and not x.family)
+    wholes = (x.parent for x in parts if x.parent and theirs.isdisjoint(likeness.names(x)))
+    return any(not theirs.isdisjoint(likeness.part_names(whole)) for whole in wholes)
 
 
 def _is_across(r: Entry, port: Entry) -> bool:
