@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from rparity.ledger.entry import Origin, Role
 from rparity.ledger.variables import Variables
 from rparity.ledger.vocabulary import GROUPERS, HANDS_ON, KEEP_ROWS, ORIGINS, PLOTS, SORTERS
-from rparity.runners.outline import FIELD, Facts, Outline, Site
+from rparity.runners.outline import FIELD, Facts, Names, Outline, Site
 from rparity.runners.run import Plan
 
 Version = tuple[str, int]
@@ -87,7 +87,9 @@ class Flow:
             if site.kind in ("assign", "loop") and not (site.scope or site.name in read):
                 self._fresh[number] |= {site.name} if site.loops or not site.condition else set()
         writes = defaultdict(list)
-        for site in self.outline.reach(own):
+        reached = self.outline.reach(own)
+        drawn = self.outline.draws(x for site in reached for x in site.calls)
+        for site in reached:
             if site.name and not site.scope:
                 writes[site.name].append(site)
         for name in writes:
@@ -99,9 +101,9 @@ class Flow:
                 x.kind != "assign" or x.guards for x in sites
             ):
                 needs.add(self.version(name, number - 1))
-            self._roles[name, number] = self._written(sites, needs, number)
+            self._roles[name, number] = self._written(sites, needs, drawn, number)
 
-    def _written(self, sites: list[Site], needs: set[Version], number: int) -> Role:
+    def _written(self, sites: list[Site], needs: set[Version], drawn: Names, number: int) -> Role:
         final = sites[-1]
         role = self.expression(final.facts, number - 1, final.name)
         earlier = self._roles.get(self.version(final.name, number - 1), Role(Origin.INPUT))
@@ -110,10 +112,7 @@ class Flow:
             origin = max(origin, earlier.origin, Origin.PICKED)
         if len(sites) > 1 or final.function or final.guards or final.loops or final.kind == "loop":
             origin = Origin.COMPUTED
-        calls = (x for site in self.outline.reach(self.statements[number]) for x in site.calls)
-        draws = self.outline.draws(calls).union(
-            *(self._roles[x].draws for x in needs if x in self._roles)
-        )
+        draws = drawn.union(*(self._roles[x].draws for x in needs if x in self._roles))
         digits = role.digits | (earlier.digits if final.kind != "assign" else frozenset())
         return replace(role, origin=origin, draws=draws, digits=digits, line=final.line)
 
@@ -121,7 +120,7 @@ class Flow:
         """The role of an expression's value, at top level or in a function."""
         known = {x: self._roles.get(self.version(x, statement)) for x in facts.reads}
         read = [role for role in known.values() if role]
-        calls = facts.calls.union(*(x.calls for x in self.outline.functions.get(facts.outer, ())))
+        calls = facts.calls.union(self.outline.calls_in.get(facts.outer, ()))
         rows = read if facts.outer in KEEP_ROWS or not facts.calls else []
         return Role(
             origin=self._origin(
@@ -178,11 +177,7 @@ class Flow:
         role = self._roles.get(version)
         if role is None:
             role = self.expression(writes[-1].facts, -1, writes[-1].name)
-            calls = (
-                x
-                for site in self.outline.functions.get(writes[-1].function, ())
-                for x in site.calls
-            )
+            calls = self.outline.calls_in.get(writes[-1].function, ())
             role = replace(
                 role, origin=Origin.COMPUTED, line=writes[-1].line, draws=self.outline.draws(calls)
             )

@@ -27,8 +27,7 @@ def book_of(entries: Entries) -> Book:
     shown = [x for x in entries.shown if _is_result(entries, x)]
     left_out = [x for x in shown if x.role.timed or _is_predictor(entries, x)]
     shown = [x for x in shown if x not in left_out]
-    for entry in shown:
-        entries.flow.behind(_made_from(entries, entry), used)
+    entries.flow.behind(_made_from(entries, shown), used)
     if entries.written:
         for number, sites in entries.flow.statements.items():
             writers = [x for x in sites if _writes(entries, x)]
@@ -99,7 +98,7 @@ def _is_supplied(entries: Entries, shown: Entry) -> bool:
     final = writes[-1]
     if final.facts.outer in (":", "seq_len", "seq_along"):
         return line not in variables.conditional
-    recursive = any(final.function in x.calls for x in outline.functions.get(final.function, ()))
+    recursive = final.function in outline.calls_in.get(final.function, ())
     is_typed = entries.flow.expression(final.facts, final.statement).origin == Origin.TYPED
     labels = {x.strip() for x in outline.literals - outline.chosen}
     return (
@@ -136,16 +135,22 @@ def _writes(entries: Entries, site: Site) -> bool:
     return any(call.startswith(WRITERS) for inner in sites for call in inner.calls)
 
 
-def _made_from(entries: Entries, shown: Entry) -> Iterator[Version]:
-    seen, flow = entries.first[shown], entries.flow
-    sites = flow.statements[seen.statement]
-    yield from (flow.version(name, seen.statement) for name in shown.role.reads)
-    if shown.kind == "fixed" or not seen.code or not shown.role.reads <= flow.history.keys():
-        # It was chosen, or shown inside a call, so all that went into that counts.
-        sites = [x for x in sites if not x.name or len(entries.run.outline.reach([x])) > 1]
-    else:
-        sites = [x for x in sites if x.line == seen.line and not x.name]
-    yield from flow.inputs(sites, seen.statement)
+def _made_from(entries: Entries, shown: list[Entry]) -> Iterator[Version]:
+    flow, whole = entries.flow, set[int]()
+    for entry in shown:
+        seen, reads = entries.first[entry], entry.role.reads
+        yield from (flow.version(name, seen.statement) for name in reads)
+        if entry.kind == "fixed" or not seen.code or not reads <= flow.history.keys():
+            # It was chosen, or shown inside a call, so all that went into that counts.
+            whole.add(seen.statement)
+        else:
+            own = (x for x in flow.statements[seen.statement] if x.line == seen.line)
+            yield from flow.inputs([x for x in own if not x.name], seen.statement)
+    for number in whole:
+        sites = flow.statements[number]
+        yield from flow.inputs(
+            [x for x in sites if not x.name or flow.outline.reach([x])[1:]], number
+        )
 
 
 def _ends(entries: Entries, used: set[Version]) -> list[Entry]:

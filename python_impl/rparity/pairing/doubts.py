@@ -30,7 +30,8 @@ def check_rivals(pairs: Pairs) -> None:
             rivals = [x for x in loose if _stands_as_well(pair, x, slot)]
         else:
             rivals = [x for x in loose if _outranks(pairs, pair, x, slot)]
-            rivals += [x for x in ends if _replaces(pairs, pair, x)]
+            replacing = (x for x in ends if _replaces(pairs, pair, x)) if _may_be_step(pair) else ()
+            rivals += [x for x in replacing if not pairs.agree(pair.result, x)]
             if pair.result.is_shown and not (pair.partner.is_shown or pair.result.family):
                 rivals += [x for x in echoes if slot.holds(x) and likeness.fits(pair.result, x)]
         if pair.result.kind == "written" != pair.partner.kind:
@@ -105,12 +106,15 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
     return likeness.fits(r, rival) or (not rival.parent and (is_made_of_it or is_in_its_place))
 
 
+def _may_be_step(pair: Pair) -> bool:
+    port = pair.partner
+    is_named = likeness.is_namesake(pair.result, port) and port.scope == "final"
+    return not (port.is_shown or port.family or is_named)
+
+
 def _replaces(pairs: Pairs, pair: Pair, end: Entry) -> bool:
     """Whether the port ends in another value like it, of which the equal is only a step."""
     r, port = pair.result, pair.partner
-    is_named = likeness.is_namesake(r, port) and port.scope == "final"
-    if port.is_shown or port.family or is_named or pairs.agree(r, end):
-        return False
     if end.role.draws != r.role.draws and end.role.draws != port.role.draws:
         return False
     if port.scope == "earlier" and end.key == port.root.key:

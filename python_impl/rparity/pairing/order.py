@@ -29,7 +29,7 @@ def check_order(pairs: Pairs) -> None:
 
 
 def _check_run(pairs: Pairs, run: list[Pair], *, both_show: bool) -> None:
-    for first, second in _out_of_order(run):
+    for first, second in _out_of_order(pairs, run):
         if both_show:
             return _swap(pairs, first, second)
         if not (_is_step(pairs, first) and _is_step(pairs, second)):
@@ -48,12 +48,8 @@ def _is_step(pairs: Pairs, pair: Pair) -> bool:
     step = pair.partner.root
     if step.role.end or step.is_shown:
         return False
-    later = (
-        x
-        for x in pairs.agreeing()
-        if x.partner.root is not step and not likeness.is_whole(x.result)
-    )
-    return any(step.key in pairs.sources(x.partner) for x in later)
+    later = pairs.made_from(step.key)
+    return any(x.partner.root is not step and not likeness.is_whole(x.result) for x in later)
 
 
 def _mislabelled(group: list[Pair]) -> Iterator[tuple[Pair, Pair]]:
@@ -97,11 +93,12 @@ def _is_keyed(pair: Pair) -> bool:
     return is_named and r.parent is None
 
 
-def _out_of_order(run: list[Pair]) -> Iterator[tuple[Pair, Pair]]:
+def _out_of_order(pairs: Pairs, run: list[Pair]) -> Iterator[tuple[Pair, Pair]]:
     if all(x.partner.order <= y.partner.order for x, y in pairwise(run)):
         return
     for first, second in combinations(run, 2):
-        if first.partner.order > second.partner.order:
+        is_undoubted = first.result in pairs.made or second.result in pairs.made
+        if is_undoubted and first.partner.order > second.partner.order:
             straight = affinity(first.result, first.partner) + affinity(
                 second.result, second.partner
             )

@@ -97,11 +97,7 @@ def _is_reused(pairs: Pairs, r: Entry, port: Entry) -> bool:
 
 def _is_vouched_for(pairs: Pairs, r: Entry, port: Entry) -> bool:
     """By what is rightly made from it. Whole numbers, such as classes, would hide a small error."""
-    made_of_it = [
-        x.result
-        for x in pairs.agreeing()
-        if port.key in pairs.sources(x.partner) and not x.result.role.calls <= _PICKS
-    ]
+    made_of_it = [x.result for x in pairs.made_from(port.key) if not x.result.role.calls <= _PICKS]
     return any(not likeness.is_whole(x) or not likeness.is_near(r, port) for x in made_of_it)
 
 

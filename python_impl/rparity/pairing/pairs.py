@@ -1,7 +1,8 @@
 """The pairs that have been proposed so far, and what is still free on each side."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -52,6 +53,8 @@ class Pairs:
         self._phrases: set[str] = set()
         self._figures: set[str] = set()
         self._tried: dict[tuple[Entry, Entry], Pair | None] = {}
+        self._unfiled: list[Pair] = []
+        self._by_source: dict[str, list[Pair]] = defaultdict(list)
         self._sources: dict[Entry, set[str]] = {}
 
     @cached_property
@@ -107,6 +110,7 @@ class Pairs:
     def add(self, r: Entry, port: Entry) -> None:
         if pair := self.tried(r, port):
             self.made[r] = pair
+            self._unfiled.append(pair)
             self.use(port)
 
     def doubt(self, r: Entry, rivals: list[Entry]) -> None:
@@ -137,10 +141,18 @@ class Pairs:
     def open(self) -> list[Entry]:
         return [x for x in self.wanted if x not in self.made]
 
-    def agreeing(self) -> list[Pair]:
+    def agreeing(self, among: Iterable[Pair] | None = None) -> list[Pair]:
         """The pairs of results that we proposed ourselves, and that agree."""
-        own = (pair for r, pair in self.made.items() if r not in self.told and self.is_result(r))
+        made = self.made.values() if among is None else among
+        own = (x for x in made if x.result not in self.told and self.is_result(x.result))
         return [pair for pair in own if pair.verdict != "differs"]
+
+    def made_from(self, name: str) -> list[Pair]:
+        """The agreeing pairs whose partners come from this variable of the port's."""
+        while self._unfiled:
+            for source in self.sources((pair := self._unfiled.pop()).partner):
+                self._by_source[source].append(pair)
+        return self.agreeing(x for x in self._by_source[name] if self.made.get(x.result) is x)
 
     def split(self, parts: dict[Entry, list[Entry]]) -> None:
         self.wanted = [x for whole in self.wanted for x in parts.get(whole, [whole])]

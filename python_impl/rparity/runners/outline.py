@@ -98,6 +98,11 @@ class Outline:
         return dict(found)
 
     @cached_property
+    def calls_in(self) -> dict[str, Names]:
+        """What each of the script's functions calls itself."""
+        return {x: frozenset().union(*(y.calls for y in own)) for x, own in self.functions.items()}
+
+    @cached_property
     def literals(self) -> Names:
         return frozenset(text for site in self.sites for text in site.facts.texts)
 
