@@ -1,4 +1,4 @@
-"""Each rule of the ledger, on a small pair of scripts. The cases are in cases.txt."""
+"""Each rule of the ledger, on a small pair of scripts. The cases are in *cases.txt."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,8 @@ PYTHON_START = (
 
 
 def cases():
-    for case in Path(__file__).with_name("cases.txt").read_text().split("\n== ")[1:]:
+    files = sorted(Path(__file__).parent.glob("*cases.txt"))
+    for case in (x for file in files for x in file.read_text().split("\n== ")[1:]):
         head, *ports = re.split(r"\n-- (\w+)\n", case)
         title, r = head.split("\n", 1)
         for number, (verdict, port) in enumerate(zip(ports[::2], ports[1::2], strict=True), 1):

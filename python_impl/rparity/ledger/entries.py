@@ -11,10 +11,10 @@ import numpy as np
 
 from rparity.diff import layout
 from rparity.ledger import files
-from rparity.ledger.entry import OUTPUT, Entry, Origin, Role, Time
+from rparity.ledger.entry import Entry, Origin, Role, Time
 from rparity.ledger.flow import LAST, flow_of
 from rparity.ledger.precision import Fits, with_digits
-from rparity.runners.observations import PRINTED, Observation, tidy
+from rparity.runners.observations import OUTPUT, PRINTED, Observation, tidy
 from rparity.runners.run import Run
 from rparity.values import RValue, proxies
 from rparity.values.model import objects, strings

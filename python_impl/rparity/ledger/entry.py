@@ -11,11 +11,11 @@ import numpy as np
 
 from rparity.clock import time_left
 from rparity.diff import cells, layout
+from rparity.runners.observations import OUTPUT
 from rparity.values import RValue, proxies
 from rparity.values.model import Leeway, data_frame, objects, strings
 
 MAX_PARTS = 200
-OUTPUT = "(output)"  # Stands for the code of a text that a library printed.
 _FRACTION = re.compile(r"(?<![\w.])-?\d+\.(\d+)(?:e([-+]\d+))?(?![\w.])")
 
 

@@ -9,6 +9,7 @@ from rparity.values import RValue
 from rparity.values.model import TOO_LARGE, opaque, strings
 
 PRINTED = "printed@"
+OUTPUT = "(output)"  # Stands for the code of a text that a library printed.
 NOT_RECORDED = "a value that the recording lacks"
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?!\w|\.\d)")
 # A slot of R's `sprintf` or of Python's `%`.
@@ -37,6 +38,7 @@ class Observation:
 class Piece(NamedTuple):
     code: str
     value: RValue
+    shares_label: bool = False  # With the next piece.
 
 
 def tidy(text: str) -> str:
@@ -58,7 +60,7 @@ def printing(
         else:
             label = tidy(label.strip().rpartition("\n")[2])
             yield Observation("shown", "", piece.value, line, statement, piece.code, label, text)
-            label = ""
+            label = label if piece.shares_label else ""
 
 
 def files_written(contents: Mapping[str, bytes | None]) -> list[Observation]:

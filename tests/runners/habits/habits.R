@@ -195,9 +195,9 @@ print(2 / 7)
 source("helper.R") # shows
 report(3 / 7) # shows
 ## other printers, in their order
-x <- 1:2 / 7 # as text
-for (i in 1:2) { # shows
-  write(x[i], stdout())
+x <- 1:2 / 7
+for (i in 1:2) {
+  write(x[i], stdout()) # shows
   print(x[i] * 3) # shows
 }
 print.default(x) # shows

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from numbers import Real
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -110,12 +111,10 @@ class Showing(ABC):
         _, code, value, _ = field
         if isinstance(value, Inert):
             return []
+        if isinstance(value, Exception):
+            value, written = str(value), False
         if not isinstance(value, str):
-            converted = self.convert(self._peeked[1] if value is self._peeked[0] else value)
-            # The script may go on to change an array in place.
-            converted = converted if isinstance(value, int | float) else deepcopy(converted)
-            leeway = field.rounding if converted.kind == "double" else None
-            return [Piece(code, replace(converted, leeway=leeway) if leeway else converted)]
+            return self._value(field)
         backwards: list[Piece | str] = []
         is_literal = written and code == repr(value)
         for part in cut(value, [] if is_literal else fields):
@@ -128,6 +127,19 @@ class Showing(ABC):
                 backwards += [Piece(f"float({code})", self.convert(float(x))) for x in numbers]
         whole = [] if written else [Piece(code, self.convert(value.strip()))]
         return [*whole, *backwards[::-1]]
+
+    def _value(self, field: Field) -> list[Piece | str]:
+        _, code, value, spec = field
+        converted = self.convert(self._peeked[1] if value is self._peeked[0] else value)
+        # The script may go on to change an array in place.
+        converted = converted if isinstance(value, int | float) else deepcopy(converted)
+        leeway = field.rounding if converted.kind == "double" else None
+        piece = Piece(code, replace(converted, leeway=leeway) if leeway else converted)
+        if not (spec.endswith("%") and isinstance(value, Real)):
+            return [piece]
+        # R may show the share, or the percentage that stands on the screen.
+        percentage = Field("", f"100 * ({code})", 100 * float(value), spec[:-1] + "f")
+        return [piece._replace(shares_label=True), *self._value(percentage)]
 
     def _hear(self, text: str, writer: FrameType) -> None:
         """Output from `map(print, x)`, compiled code or a library, of which we see only text."""

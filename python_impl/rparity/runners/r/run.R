@@ -123,12 +123,14 @@ run_statements <- function(script, request) {
     }
     for (name in request$replaces[[i]]) keep_replaced(name, i)
     if (request$runs[[i]]) in_chunk(lines, {
+      count <- seen$count
       # Unlike `eval`, this gives a stray `return` nothing to return from, as under Rscript.
       result <- withVisible(do.call(`{`, script$code[i], envir = globalenv()))
-      if (result$visible) autoprint(script$written[[i]], result$value)
+      if (result$visible) autoprint(script$written[[i]], result$value, count)
     })
     if (!state$plain) {
       note_other_output()
+      note_children()
       shadow_generics()
     }
     if (!is.null(state$halted)) return(state$halted)

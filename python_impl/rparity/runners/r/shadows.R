@@ -5,10 +5,11 @@ shadows <- list(
   print = function(x, ...) {
     # A package's own call gets here through an S4 generic.
     if (isNamespace(topenv(parent.frame())) && identical(sys.call()[[1L]], quote(print))) UseMethod("print")
+    before <- seen$count
     # Rscript keeps no source text. We do, for its line numbers.
     if (is.function(x) && !is.object(x) && !getOption("keep.source")) return(print(utils::removeSource(x), ...))
     outer <- begin_printing(x)
-    on.exit(end_printing(outer, "print", sys.call(), substitute(list(x)), list(x)))
+    on.exit(end_printing(outer, "print", sys.call(), substitute(list(x)), if (!is_by_product(x, before)) list(x)))
     UseMethod("print")
   },
   cat = function(..., file = "", sep = " ", fill = FALSE, labels = NULL, append = FALSE) {
@@ -17,9 +18,8 @@ shadows <- list(
     cat(..., file = file, sep = sep, fill = fill, labels = labels, append = append)
   },
   message = function(..., domain = NULL, appendLF = TRUE) {
-    values <- lapply(list(...), function(x) if (!inherits(x, "condition")) x)
-    outer <- begin_printing(values)
-    on.exit(end_printing(outer, "message", sys.call(), substitute(list(...)), values))
+    outer <- begin_printing(list(...))
+    on.exit(end_printing(outer, "message", sys.call(), substitute(list(...)), list(...)))
     message(..., domain = domain, appendLF = appendLF)
   },
   writeLines = function(text, con = stdout(), sep = "\n", useBytes = FALSE) {
@@ -56,7 +56,11 @@ start_showing <- function() {
   list2env(shadows, .AutoloadEnv)
   # `.S3method` registers a method beside its generic.
   assign(".__S3MethodsTable__.", .BaseNamespaceEnv$.__S3MethodsTable__., environment(shadows$print))
-  patch("glue", "glue", watched_glue)
+  printers <- mget(c("write", "dput", "print.default", "print.data.frame", "print.table"), baseenv())
+  list2env(Map(watched_printer, names(printers), printers), .AutoloadEnv)
+  patch("utils", "write.table", function(original) watched_printer("write.table", original))
+  patch("glue", "glue_data", watched_glue)
+  watch_conditions()
 }
 
 as_cat_shows <- function(x) if (inherits(x, c("factor", "Date", "POSIXct"))) as.vector(unclass(x)) else x
@@ -80,16 +84,69 @@ shadow_generics <- function() {
   }
 }
 
-watched_glue <- function(original) function(..., .envir = parent.frame(), .transformer = glue::identity_transformer) {
+# For a printer whose first argument is what it shows. Where a package calls it, only text is heard.
+watched_printer <- function(name, original) {
+  force(original)
+  function(x, ...) {
+    if (isNamespace(topenv(parent.frame()))) return(original(x, ...))
+    outer <- begin_printing(x)
+    on.exit(end_printing(outer, name, sys.call(), substitute(list(x)), list(x)))
+    original(x, ...)
+  }
+}
+
+# glue's text counts as pasted together from the words of its templates and their fields.
+watched_glue <- function(original) function(.x, ..., .envir = parent.frame(), .transformer = glue::identity_transformer) {
   fields <- list()
-  text <- original(..., .envir = .envir, .transformer = function(code, envir) {
+  text <- original(.x, ..., .envir = .envir, .transformer = function(code, envir) {
     value <- .transformer(code, envir)
     fields <<- c(fields, structure(list(value), names = code))
     value
   })
-  code <- as.list(substitute(list(...)))[-1L]
-  templates <- code[if (is.null(names(code))) TRUE else !nzchar(names(code))]
-  if (!all(vapply(templates, is.character, NA), nzchar(names(fields))) || !length(fields)) return(text)
-  template <- paste(templates, collapse = "")
-  made("glue", as.call(c(quote(list), template, lapply(names(fields), as.name))), c(template, unname(fields)), text)
+  given <- as.list(substitute(list(...)))[-1L]
+  named <- nzchar(c(names(given), character(length(given)))[seq_along(given)])
+  table <- if (!is.null(.x)) substitute(.x)
+  code <- values <- list()
+  add <- function(value, written = value) {
+    code <<- c(code, list(written))
+    values <<- c(values, list(value))
+  }
+  for (i in which(!named)) {
+    rest <- ...elt(i)
+    if (!is.character(given[[i]]) && !(is.symbol(given[[i]]) && isTRUE(grepl("{", rest, fixed = TRUE)))) {
+      add(rest, given[[i]])
+      next
+    }
+    while (length(fields) && (at <- regexpr(paste0("{", names(fields)[[1L]], "}"), rest, fixed = TRUE)) > 0L) {
+      add(substring(rest, 1L, at - 1L))
+      add(fields[[1L]], field_code(names(fields)[[1L]], given[named], table))
+      rest <- substring(rest, at + attr(at, "match.length"))
+      fields <- fields[-1L]
+    }
+    add(rest)
+  }
+  if (length(fields)) text else made("glue", as.call(c(quote(list), code)), values, text)
+}
+
+field_code <- function(text, named, table) {
+  code <- tryCatch(do.call(substitute, list(str2lang(text), named)), error = function(e) call("field", text))
+  if (is.null(table) && is.language(code)) code else call("with", table, code)
+}
+
+# Notes the messages that R or a package words, and the script does not. No port can match them.
+watch_conditions <- function() {
+  patch("base", ".makeMessage", function(original) function(...) {
+    text <- original(...)
+    if (!isNamespace(topenv(parent.frame(2L)))) seen$own_message <- text
+    text
+  })
+  for (name in c("simpleError", "simpleWarning")) patch("base", name, function(original) {
+    force(original)
+    function(message, call = NULL) {
+      if (isNamespace(topenv(parent.frame())) && !identical(as.character(message), seen$own_message)) {
+        seen$wordings <- utils::head(c(as.character(message), seen$wordings), 100L)
+      }
+      original(message, call)
+    }
+  })
 }

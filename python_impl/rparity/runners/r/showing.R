@@ -4,7 +4,8 @@ seen <- new.env()
 
 forget_shown <- function() {
   list2env(envir = seen, list(shown = list(), count = 0L, busy = 0L, texts = character(), made = list(),
-                              printing = FALSE, put_out = FALSE, process = Sys.getpid()))
+                              printing = FALSE, put_out = FALSE, process = Sys.getpid(), own_message = NULL,
+                              wordings = gettext("subscript out of bounds", domain = "R")))
   heard("any")
 }
 
@@ -35,6 +36,9 @@ pieces <- function(how, call, values, before = Inf) {
   is_constant <- !vapply(code, is.language, NA)
   code[is_constant & (lengths(code) != 1L | !vapply(code, is.atomic, NA))] <- list(NULL)
   literal <- vapply(code, is.character, NA)
+  # Only `print` puts out a NULL. Elsewhere it stands for what is no value.
+  if (how == "print" && is.null(values[[1L]])) how <- "print NULL"
+  for (i in which(!literal)) values[i] <- list(own_words(values[[i]], code[[i]]))
   inner <- vector("list", length(values))
   for (i in which(!literal)) if (is.character(values[[i]]) && length(values[[i]])) {
     at <- which(seen$texts == .subset2(values[[i]], 1L))
@@ -47,7 +51,22 @@ pieces <- function(how, call, values, before = Inf) {
   list(how, as.character(code), literal, lapply(values, shown_value), inner, is_constant)
 }
 
-is_value <- function(x) !is.null(x) && !is.function(x) && !inherits(x, figure_classes)
+# A condition is shown by its message, unless R worded that.
+own_words <- function(x, code) {
+  if (inherits(x, "condition")) x <- conditionMessage(x) else if (!is.character(x) || !is_message(code)) return(x)
+  is_wording <- length(x) == 1L && x %in% seen$wordings
+  # The names of `stopifnot` are the script's own.
+  if (!is_wording || any(grepl(x, attr(state$script$parsed, "srcfile")$lines, fixed = TRUE))) x
+}
+
+is_message <- function(code) {
+  is.call(code) && (head_name(code) == "conditionMessage" || head_name(code) == "$" && identical(code[[3L]], quote(message)))
+}
+
+# A call that is made for what it prints or draws gives NULL. `count` is from before the call.
+is_by_product <- function(x, count) is.null(x) && seen$count > count
+
+is_value <- function(x) !is.null(x) && !is_definition(x) && !inherits(x, figure_classes)
 
 shown_value <- function(x) if (is_value(x)) portable(x)
 
@@ -82,13 +101,21 @@ note_other_output <- function() {
   if (nzchar(text)) note_shown(pieces("output", quote(list(x)), list(text)), state$line)
 }
 
+# Only the text of another process is known: of a fork, as in `mclapply`, or of a program.
+note_children <- function() {
+  text <- heard("children")
+  if (nzchar(text)) note_shown(pieces("children", quote(list(x)), list(text)), state$line)
+}
+
 # The value of a top-level statement. No one reads the text, so it is made only for its effects.
-autoprint <- function(code, value) {
+autoprint <- function(code, value, count) {
   # Drawing takes long, and changes no result unless it moves R's random stream.
   if (inherits(value, figure_classes) && any(grepl("jitter", all.names(state$script$parsed)))) {
     draw(state$line, print(value))
   }
-  if (!is_value(value) || is_drawing(code) || is_silent_update(value)) return()
+  is_answer <- is.null(value) && !is_by_product(value, count) && head_name(code) %in% state$script$how$functions
+  if (!(is_value(value) || is_answer) || is_drawing(code) || is_silent_update(value)) return()
+  if (head_name(code) == "setGeneric") return()
   outer <- begin_printing(value)
   on.exit(end_printing(outer, "print", quote(print()), call("list", code), list(value)))
   has_effects <- sink.number() || is.environment(value) || (is.object(value) && has_own_method(value, c("print", "format")))

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from rparity.runners.observations import FORMAT, Observation, Piece, printing
+from rparity.runners.observations import FORMAT, OUTPUT, Observation, Piece, printing
 from rparity.runners.outline import Names, Outline
 from rparity.values import RValue
 from rparity.values.model import strings
 
 _FORMATTER = re.compile(
-    r"(?:\w+::)?(?:paste0?|sprintf|formatC?|prettyNum|toString|noquote|(?:str_)?glue)\("
+    r"(?:\w+::)?(?:paste0?|sprintf|formatC?|prettyNum|toString|noquote|(?:str_)?glue(?:_data)?)\("
 )
 _LABEL = re.compile(r"[^\W\d].*[\s:=]|[\s:=].*[^\W\d]", re.DOTALL)
+# The code of what is known only as text. That of another process is surely no library's banner.
+_AS_TEXT = {"output": "", "children": f"`{OUTPUT}`(..1)"}
 _Pieces = list[Piece | str]
 
 
@@ -33,9 +35,9 @@ def observations(shown: RValue, replaced: RValue, outline: Outline) -> Iterator[
     for place, call in (event.data for event in shown.data):
         line, statement, by_name = place.data.tolist()
         how, _, _, values, *_ = call.data
-        if how.data[0] == "output":
+        if how.data[0] in _AS_TEXT:
             lines = strings(*values.data[0].data[0].splitlines())
-            yield Observation("shown", "", lines, line, statement)
+            yield Observation("shown", "", lines, line, statement, _AS_TEXT[how.data[0]])
         else:
             pieces, literals = _taken_apart(call, outline.literals if spreads else None, by_name)
             code = f"c({json.dumps(literals, ensure_ascii=False)[1:-1]})"
@@ -54,9 +56,8 @@ def _taken_apart(call: RValue, typed: Names | None, by_name: bool = True) -> _Ta
     (how,), codes, is_literal, values, inner, is_constant = (part.data for part in call.data)
     arguments = []
     for at, (code, value) in enumerate(zip(codes, values, strict=True)):
-        is_template = at == 0 and how == "glue"
         if is_constant[at]:
-            is_own = typed is None or is_template or (is_literal[at] and code in typed)
+            is_own = typed is None or how == "glue" or (is_literal[at] and code in typed)
         else:
             is_own = by_name and code != "."
         if is_own and is_literal[at]:
@@ -68,8 +69,8 @@ def _taken_apart(call: RValue, typed: Names | None, by_name: bool = True) -> _Ta
     pieces = [x.pieces for x in arguments]
     if how == "sprintf" and len(values[0]) == 1:
         pieces = [*_filled(str(values[0].data[0]), pieces[1:])]
-    elif how == "glue":
-        pieces = [*_glued(codes[0], codes[1:].tolist(), pieces[1:])]
+    elif how == "print NULL":
+        pieces = [[Piece(str(codes[0]), values[0])]]
     return _Taken([x for y in pieces for x in y], [x for y in arguments for x in y.literals])
 
 
@@ -84,13 +85,6 @@ def _filled(template: str, arguments: list[_Pieces]) -> Iterator[_Pieces]:
             place = int(slot["place"]) - 1 if slot["place"] else next(places)
             yield from arguments[place : place + 1]
     yield [template[at:]]
-
-
-def _glued(template: str, codes: list[str], fields: list[_Pieces]) -> Iterator[_Pieces]:
-    for code, field in zip(codes, fields, strict=True):
-        before, _, template = template.partition(f"{{{code}}}")
-        yield [before, *field]
-    yield [template]
 
 
 def _argument(code: str, value: RValue, made_from: RValue, typed: Names | None) -> _Taken:

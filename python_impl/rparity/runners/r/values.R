@@ -37,10 +37,11 @@ portable_part <- function(x, depth, room) {
     attributes(x)[names(more)] <- more
     return(portable_vector(x, attributes(x), depth + 1L, room))
   }
+  if (is.environment(x)) return(portable_environment(x, depth, room))
   if (isS4(x) && !is.function(x)) {
     slots <- lapply(parts[names(parts) != "class"], portable_part, depth + 1L, room)
     if (is.atomic(x) || is.list(x)) slots$.Data <- portable_part(`attributes<-`(x@.Data, NULL), depth + 1L, room)
-    return(if (is.environment(x)) opaque("an R environment") else slots)
+    return(slots)
   }
   if (is.atomic(x) || typeof(x) == "list") return(portable_vector(x, parts, depth + 1L, room))
   if (is.pairlist(x) || is.expression(x)) return(portable_part(as.list(x), depth, room))
@@ -51,6 +52,31 @@ portable_part <- function(x, depth, room) {
                 collapse = "\n")
   structure(text, class = "rparity_code", type = typeof(x), of = portable_part(parts, depth + 1L, room))
 }
+
+# The script's own environments and objects travel as lists of their data. A package's do not.
+portable_environment <- function(x, depth, room) {
+  env <- as.environment(x)
+  is_own <- environmentName(env) == "" && identical(topenv(env), globalenv()) && !inherits(x, "ggproto")
+  is_open <- any(vapply(room$open, identical, NA, env))  # It holds itself.
+  fields <- if (is_own && !is_open) tryCatch(data_fields(env), error = function(e) NULL)
+  if (!length(fields)) return(opaque("an R environment"))
+  room$open <- c(room$open, env)
+  on.exit(room$open <- room$open[-length(room$open)])
+  portable_part(fields[order(names(fields), method = "radix")], depth, room)
+}
+
+data_fields <- function(env) {
+  # An active binding would run code. A Reference class keeps the value of `x` as `.->x`.
+  names <- Filter(function(name) !bindingIsActive(name, env), names(env))
+  machinery <- names %in% c(".self", ".refClassDef", "...") | startsWith(names, ".__")
+  fields <- mget(names[!machinery], env)
+  names(fields) <- sub("^[.]->", "", names(fields))
+  private <- if (inherits(env, "R6")) env$.__enclos_env__$private
+  is_data <- function(x) !is_definition(x) && !inherits(x, "uninitializedField")
+  c(Filter(is_data, fields), if (is.environment(private)) data_fields(private))
+}
+
+is_definition <- function(x) is.function(x) || inherits(x, "R6ClassGenerator")
 
 # What a view needs and only R can give: a user's own method, and what nls keeps in closures.
 view_parts <- function(x) {
@@ -156,11 +182,12 @@ restored <- function(x) {
 
 variables_in <- function(env, except = NULL) {
   names <- names(env)
-  # R keeps dotted names of its own in a method's frame, and only its seed among the globals.
-  hidden <- if (identical(env, globalenv())) names == ".Random.seed" else startsWith(names, ".")
+  # R keeps dotted names of its own in a method's frame, and its seed and class tables among the globals.
+  own <- names %in% c(".Random.seed", ".requireCachedGenerics") | startsWith(names, ".__")
+  hidden <- if (identical(env, globalenv())) own else startsWith(names, ".")
   values <- mget(names[!hidden & !names %in% except], env)
   for (name in names(state$figures)) {
     if (identical(values[[name]], state$figures[[name]])) values[[name]] <- NULL
   }
-  lapply(values[!vapply(values, is.function, NA)], portable)
+  lapply(values[!vapply(values, is_definition, NA)], portable)
 }
