@@ -92,7 +92,7 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
     if r in pairs.repeats and rival.value.kind == "NULL":
         return True
     if rival.family:  # A model shows more than was asked, so only another model's field counts.
-        return bool(r.family) and likeness.fits(r, rival) and rival.root not in pairs.begun
+        return rival.key in (r.key, port.key) and r.is_shown and rival.root not in pairs.begun
     if r.family and port.family:
         return likeness.fits(r, rival) and not is_in_r(pairs, rival)
     if not r.is_shown:

@@ -19,7 +19,14 @@ def find_differences(pairs: Pairs) -> dict[Entry, list[Entry]]:
     """Gives the nearest candidates of those that stay open."""
     results = [x for x in pairs.open() if pairs.is_result(x)][:_MOST_RESULTS]
     offered = (*pairs.shown.top, *pairs.held.top) if results else ()
-    free = [x for entry in offered for x in _free_parts(pairs, entry)]
+    # A variable that was matched where the port shows it is no candidate for anything else.
+    taken = {x.key for x in pairs.used if x.alias and not x.parent}
+    free = [
+        x
+        for entry in offered
+        if entry.is_shown or entry.key not in taken
+        for x in _free_parts(pairs, entry)
+    ]
     candidates = {r: [found, *rivals] for r, (*rivals, found) in pairs.doubted.items()}
     anchors = pairs.anchors()
     for r in results:
@@ -97,12 +104,12 @@ def _is_in_its_stead(pairs: Pairs, r: Entry, found: Entry, rival: Entry, slot: S
     """Whether the rival of a value that was `found` is a faulty version of it."""
     if slot.holds(found) and not found.is_cell:
         return bool(affinity(r, rival))
+    if rival.family:
+        return True
     if not _fits(r, rival, slot) or (r.is_shown and rival.is_shown and not slot.holds(rival)):
         return False
     is_alike = affinity(r, rival) or is_near(r, rival) or found.root.key in pairs.sources(rival)
-    return bool(
-        is_alike or rival.family or (rival.is_shown and (found.is_shown or not rival.label))
-    )
+    return bool(is_alike or (rival.is_shown and (found.is_shown or not rival.label)))
 
 
 def _is_meant(pairs: Pairs, r: Entry, port: Entry, slot: Slot) -> bool:

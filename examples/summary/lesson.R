@@ -1,0 +1,4 @@
+scores <- c(61, 74, 58, 90, 83, 67)
+mean(scores)
+sd(scores)
+range(scores)
