@@ -306,3 +306,13 @@ def test_the_time_limit_leaves_the_cause_that_was_found_so_far(run):
     result = run("x = 1.5\nx = x * 2", python, timeout=2)
     assert (result.verdict, result.explanation.python_line) == ("differs", 3)
     assert [x.why for x in result.left_out] == ["untraced"]
+
+
+@pytest.mark.parametrize(("divisor", "only_rounding"), [(7, True), (9, False)])
+def test_a_port_that_lacks_only_the_rounding_is_told_so(run, divisor, only_rounding):
+    result = run(
+        'round(read.csv("points.csv")$y / 7, 2)',
+        f'import pandas as pd\nprint(pd.read_csv("points.csv").y / {divisor})',
+    )
+    assert result.verdict == "differs"
+    assert any("digits = 2" in x for x in hints(result)) == only_rounding

@@ -293,7 +293,7 @@ def test_a_summary_frame_holds_either_interval(r, port, code, kind):
     ],
 )
 def test_spellings_of_one_term(spellings):
-    assert all(terms.same_term(spellings[0], other) for other in spellings)
+    assert len({terms.term_key(x) for x in spellings}) == 1
 
 
 def test_other_terms_stay_apart():

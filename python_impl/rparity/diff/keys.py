@@ -11,6 +11,7 @@ from rparity.diff.model import Difference, Note
 from rparity.diff.walk import Walk
 from rparity.values import NULL, RValue
 from rparity.values.model import KEYS, has_automatic_rows
+from rparity.values.proxies.terms import is_computed
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,8 @@ def places(r: Keys, port: Keys) -> list[int]:
     spellings = spelling.OF_TERMS if port.are_data else spelling.OF_NAMES
     spellings = spelling.OF_DATA if r.are_data else spellings
     if len(r.levels) == 1 or len(r.levels) != len(port.levels):
-        return spelling.places(r.labels, port.labels, spellings)
+        found = spelling.places(r.labels, port.labels, spellings)
+        return found if r.are_data else _with_computed_terms(found, r.labels, port.labels)
     respelled = []
     for left, right in zip(r.by_level, port.by_level, strict=True):
         wanted, held = list(dict.fromkeys(left)), list(dict.fromkeys(right))
@@ -126,6 +128,18 @@ def places(r: Keys, port: Keys) -> list[int]:
         respelled.append([as_held.get(label) for label in left])
     keys = [[*map(repr, zip(*levels, strict=True))] for levels in (respelled, port.by_level)]
     return spelling.places(keys[0], keys[1], spellings[:1])
+
+
+def _with_computed_terms(found: list[int], r: list[str], port: list[str]) -> list[int]:
+    """One side's formula computes `log(x)`, and the other holds it as a column of any name."""
+    left = [at for at, place in enumerate(found) if place < 0]
+    right = sorted({*range(len(port))} - {*found}) if left else []
+    if len(left) != len(right):
+        return found
+    partners = dict(zip(left, right, strict=True))
+    if any(is_computed(r[x]) == is_computed(port[y]) for x, y in partners.items()):
+        return found
+    return [partners.get(at, place) for at, place in enumerate(found)]
 
 
 def _is_complete(found: list[int], r: Keys, port: Keys) -> bool:

@@ -25,6 +25,8 @@ def with_hints(comparison: Comparison, pair: Pair, found: Sequence[Hint] = ()) -
     hints = [*found]
     if is_noise(pair):
         hints.append(Hint("noise"))
+    elif (places := _places_of_r(pair)) is not None:
+        hints.append(Hint("unrounded", (places,)))
     elif not any(x.name and x.kind not in ("narrow type", "default") for x in found):
         hints += in_values(pair.match, comparison.runs[0])
     if _counts_from_one(pair) and _can_be_told(comparison, pair):
@@ -38,6 +40,18 @@ def in_values(match: Match, reference: Run, name: str = "") -> list[Hint]:
     shapes = [x.shape or () for x in reference.reads] + [x.shape for x in reference.exact.values()]
     found = pattern(*match.difference.vectors, match.offset, {x for y in shapes for x in y})
     return [replace(found, name=name)] if found else []
+
+
+def _places_of_r(pair: Pair) -> int | None:
+    """Where R rounds a result, and the port's would agree if it did so too."""
+    vectors = pair.first_difference.vectors if pair.first_difference else None
+    if not vectors or "round" not in pair.result.role.calls:
+        return None
+    if not all(x.is_number and len(x) == len(vectors[0]) for x in vectors):
+        return None
+    r, python = map(cells.numbers, vectors)
+    agreeing = (x for x in range(9) if np.allclose(r, python.round(x), 1e-12, 0, equal_nan=True))
+    return max(agreeing, default=None)
 
 
 @np.errstate(all="ignore")

@@ -28,6 +28,7 @@ _SENTENCES: dict[str, Callable[..., str]] = {
     "no end": lambda lack: f"{_short(lack)}: it agrees as far as it goes, and lacks the end.",
     "no start": lambda lack: f"{_short(lack)}: it lacks the start, and agrees from there on.",
     "narrowed": "Python's values are R's, rounded to {}.".format,
+    "unrounded": "R rounds this result, with digits = {}. Round the port's in the same way.".format,
     "shifted": lambda by: (
         f"Python's sequence is R's, shifted {abs(by)} {'later' if by > 0 else 'earlier'}."
     ),

@@ -76,6 +76,15 @@ def _intervals(interval: Callable[[float], Any]) -> dict[str, RValue]:
     return {name: keyed(interval(level), None) for name, level in levels.items()}
 
 
+def _shapiro(result: Any) -> RValue:
+    """R and scipy weigh the sample with normal quantiles of different precision."""
+    required = {"statistic": result.statistic, "p.value": result.pvalue}
+    leeways = {"statistic": Leeway(relative=1e-7), "p.value": Leeway(relative=1e-5)}
+    return view(
+        "test", required, {"pvalue": result.pvalue}, leeways | {"pvalue": leeways["p.value"]}
+    )
+
+
 def _binomial(result: Any) -> RValue:
     required = {"estimate": result.statistic, "p.value": result.pvalue}
     intervals = _intervals(result.proportion_ci)
@@ -99,6 +108,7 @@ def _contrast(result: Any) -> RValue:
 R_CLASSES: dict[str, Callable[[RValue, bool], RValue | None]] = {"htest": _htest}
 PYTHON_CLASSES: dict[str, Callable[[Any], RValue | None]] = {
     "scipy.BinomTestResult": _binomial,
+    "scipy.ShapiroResult": _shapiro,
     "statsmodels.ContrastResults": _contrast,
     "statsmodels.Holder": _result,
     "statsmodels._Bunch": _result,

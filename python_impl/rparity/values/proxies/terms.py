@@ -46,8 +46,9 @@ def term_key(term: str) -> str:
     return ":".join(sorted(factors)) or term
 
 
-def same_term(r: str, port: str) -> bool:
-    return term_key(r) == term_key(port)
+def is_computed(term: str) -> bool:
+    """As `log(x)` or `x:z` is. The level of a factor, as in `factor(g)b`, is a name."""
+    return bool(re.fullmatch(rf"{_NAME}\({_INSIDE}\)|{_NAME}(?::{_NAME})+", term))
 
 
 def _factor_key(factor: str) -> str:
