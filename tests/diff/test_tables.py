@@ -13,10 +13,10 @@ import pytest
 from scipy import sparse
 
 from rparity import R
-from rparity.values.results import original_of
 from rparity.diff import Note, Rules, Uncomparable, match
 from rparity.values import from_python
 from rparity.values.model import Leeway
+from rparity.values.results import original_of
 
 CSV = """g,h,k,ok,day,x,y
 b,u,1,TRUE,2020-01-02,1.23456789,10
