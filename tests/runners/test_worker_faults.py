@@ -161,6 +161,7 @@ def test_what_a_script_starts_ends_with_its_run(r, py, temporary):
 def test_endless_output_is_stopped(r, py):
     for run, code in [
         (r, "x = strrep('a', 1e6); repeat cat(x)"),
+        (r, "system('yes')"),
         (py, "while 1: print('a' * 10**6)"),
     ]:
         with pytest.raises(WorkerError, match="stopped after printing 256 MiB"):

@@ -3,6 +3,7 @@
 import signal
 import socket
 
+CHILD_OUTPUT = "child output"  # The file in the worker's folder to which R's children print.
 _FIRST_WRITE = 2**16
 
 

@@ -20,7 +20,7 @@ from rparity.errors import ScriptTimeoutError, WorkerError
 from rparity.garbage import uncollected
 from rparity.limits import MAX_OUTPUT_BYTES
 from rparity.runners import caches, guard
-from rparity.runners.messages import describe_exit, receive, send
+from rparity.runners.messages import CHILD_OUTPUT, describe_exit, receive, send
 
 # As numpy loads, OpenBLAS's idle threads would spin for a tenth of a second, on cores that we need.
 QUIET_BLAS = {"OPENBLAS_THREAD_TIMEOUT": "20"}
@@ -126,7 +126,7 @@ class Worker:
                     self._reply.poll(2)
             elif self.channel.fileno() in ready:
                 return
-            if printed > MAX_OUTPUT_BYTES:
+            if printed + (0 if ready else self._printed_by_children()) > MAX_OUTPUT_BYTES:
                 limit = f"{MAX_OUTPUT_BYTES >> 20} MiB"
                 raise WorkerError(f"was stopped after printing {limit}. Look for an endless loop.")
             running = timeout - left if self.greeting else 0
@@ -135,6 +135,10 @@ class Worker:
         raise ScriptTimeoutError(
             f"timed out after {timeout:g} s and was stopped. If it needs longer, raise `timeout=`."
         )
+
+    def _printed_by_children(self) -> int:
+        path = os.path.join(self.folder, CHILD_OUTPUT)
+        return os.path.getsize(path) if os.path.exists(path) else 0
 
     def _note_output(self, chunk: bytes) -> None:
         # A program may print one line in several pieces.

@@ -59,7 +59,7 @@ class Bridge:
         self.script, self.files = request["path"], Files(request, folder)
         if request["forked"]:
             self.files.enter()
-            self.console.listen_to_children()
+            self.console.listen_to_children(self.server.folder)
         message = self.r.ByteSexpVector.from_memoryview(memoryview(request["message"]))
         reply = self.handle(message)
         raw = self.ffi.buffer(self.r.openrlib.RAW(reply.__sexp__._cdata), len(reply))
