@@ -78,3 +78,27 @@ def test_observations_are_stored_whole_and_always_alike(name, tmp_path):
     first = path.read_bytes()
     assert facts(recording.replay()) == facts(live)
     assert recording.record()[1].read_bytes() == first
+
+
+@pytest.mark.parametrize(
+    ("name", "lacking"),
+    [
+        ("options.Rmd", []),
+        ("inline.Rmd", ["printed@7"]),
+        ("braces.qmd", ["printed@8"]),
+        ("left.Rmd", ["printed@4", "printed@8"]),
+        ("required.R", ["printed@2"]),
+    ],
+)
+def test_version_1_of_a_script_that_is_now_read_otherwise(project, name, lacking):
+    shutil.copytree(STORED / "documents", project.path, dirs_exist_ok=True)
+    project.test(f"""
+        from rparity.report.text import as_text
+        def test_pair():
+            assert RScript("{name}").run(seed=1)["ratio"] == pytest.approx(0.6107682521)
+            result = rparity.check("{name}", "port.py")
+            assert result.verdict in ({["incomplete"] if lacking else ["same", "close"]})
+            assert {{x.name for x in result.ledger.open}} >= set({lacking})
+            assert ("--rparity=record" in as_text(result)) == {bool(lacking)}
+    """)
+    project.replay().assert_outcomes(passed=1)

@@ -12,7 +12,7 @@ from rparity.errors import (
     ScriptError,
     WorkerError,
 )
-from rparity.recordings import document, results
+from rparity.recordings import document, results, version_1_documents
 from rparity.recordings.document import Document
 from rparity.recordings.inputs import Surroundings, key_of
 from rparity.recordings.places import Places
@@ -21,6 +21,7 @@ from rparity.runners.options import Options
 from rparity.runners.r.install import find_r
 from rparity.runners.r.script import RScript
 from rparity.runners.run import Run
+from rparity.runners.sources import Source
 
 _FILE_NAME = re.compile(r".*-[0-9a-f]{16}(?:-[0-9a-f]{8})?\.json")
 _MOST_COMPARED = 20
@@ -29,9 +30,17 @@ _MOST_COMPARED = 20
 class Recording:
     """The recording of one run, whether or not it exists yet."""
 
-    def __init__(self, script: RScript, options: Options, folder: Path, project: Path) -> None:
+    def __init__(
+        self,
+        script: RScript,
+        options: Options,
+        folder: Path,
+        project: Path,
+        source: Source | None = None,
+    ) -> None:
         self.script = script
-        self.source = script.source
+        self.source = source or script.source
+        self.project = project
         self.options = options
         self.folder = folder
         self.places = Places(script.path, self.source.code, project)
@@ -83,7 +92,23 @@ class Recording:
                 return self._load(path)
             except RecordingError as error:
                 problem = error
+        if not problem and (run := self._of_version_1()) is not None:
+            return run
         raise problem or RecordingError(self._why_missing())
+
+    def _of_version_1(self) -> Run | None:
+        """A document's, which is named after other code. An error in it may be none today."""
+        if self.script.path.suffix.lower() == ".r":
+            return None
+        source = version_1_documents.source_of(self.script.path)
+        earlier = Recording(self.script, self.options, self.folder, self.project, source)
+        for path in earlier._variants():
+            with contextlib.suppress(RecordingError):
+                if "roles" in document.load(path) and isinstance(run := earlier._load(path), Run):
+                    run.observations += version_1_documents.lacking(run, self.source)
+                    run.observations.sort(key=lambda seen: seen.statement)
+                    return run
+        return None
 
     def _variants(self) -> list[Path]:
         """The same script and options may have run beside different files."""

@@ -42,6 +42,7 @@ _DRAWING = re.compile(
     "|".join(map(re.escape, files("rparity.runners.r").joinpath("drawing.txt").read_text().split()))
     + r"|(geom_|theme_|dev\.|grid\.).*"
 )
+_LOADING = re.compile(r"if|[!{(]|require|library|install[._]\w+|suppress\w+|stop|c")
 _DEEPEST = 50
 
 
@@ -51,7 +52,7 @@ def migrated(run: Run, body: Document) -> Run:
     run.observations = [
         *{
             (x.statement, x.line, x.code, x.name) if x.value is _UNKNOWN else at: x
-            for at, x in enumerate(_Migration(run).observations())
+            for at, x in enumerate(Migration(run).observations())
         }.values()
     ]
     # Nor can the file tell that a text was not chosen.
@@ -59,14 +60,14 @@ def migrated(run: Run, body: Document) -> Run:
     return run
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     statement: int
     callers: tuple[str, ...] = ()
     repeats: bool = False  # Version 1 kept only the last value of what was shown again and again.
     branch: bool = False
 
 
-class _Migration:
+class Migration:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.printed = {x: run.exact.pop(x) for x in [*run.exact] if x.startswith(PRINTED)}
@@ -81,14 +82,15 @@ class _Migration:
     def observations(self) -> Iterator[Observation]:
         for number, (node, runs) in enumerate(zip(self.parsed, self.run.plan.runs, strict=False)):
             if runs:
-                yield from self.within(node, _Place(number))
+                yield from self.within(node, Place(number))
                 yield from self.of_sourced_files(node, number)
+                yield from self.of_missing_packages(node, number)
             if runs and self.is_visible(node):
-                at = _Place(number, branch=node.head == "if")
+                at = Place(number, branch=node.head == "if")
                 yield from printing([self.piece(node, node.line, at)], "", node.line, number, "")
         yield from (Observation("held", name, value, 0) for name, value in self.printed.items())
 
-    def within(self, statement: Node, start: _Place) -> Iterator[Observation]:
+    def within(self, statement: Node, start: Place) -> Iterator[Observation]:
         pending = [(statement, start)]
         while pending:
             node, at = pending.pop()
@@ -101,7 +103,7 @@ class _Migration:
             )
             pending += [(x, at) for x in reversed(node.args)]
 
-    def of_call(self, node: Node, at: _Place) -> Iterator[Observation]:
+    def of_call(self, node: Node, at: Place) -> Iterator[Observation]:
         if node.word in self.functions and node.kind != "text" and node.word not in at.callers:
             repeats = at.repeats or node.kind == "name" or self.mentions[node.word] > 2
             inner = at._replace(callers=(*at.callers, node.word), repeats=repeats)
@@ -112,9 +114,9 @@ class _Migration:
         elif node.head in _PRINTERS and not self.is_figure(node):
             yield from self.of_printing(node, at)
         elif node.kind == "name" and node.word in _PRINTERS:
-            yield _unknown(node.line, at.statement)
+            yield unknown(node.line, at.statement)
 
-    def of_printing(self, call: Node, at: _Place) -> Iterator[Observation]:
+    def of_printing(self, call: Node, at: Place) -> Iterator[Observation]:
         values = [*_values(call)]
         literals = f"c({', '.join(_code(x) for x in values if x.kind == 'text')})"
         pieces = [
@@ -126,7 +128,7 @@ class _Migration:
             is_known = seen.kind == "shown" or self.run.outline.chosen.isdisjoint(
                 x.word for x in values if x.kind == "text"
             )
-            yield seen if is_known else _unknown(call.line, at.statement)
+            yield seen if is_known else unknown(call.line, at.statement)
 
     def of_sourced_files(self, node: Node, number: int) -> Iterator[Observation]:
         outline = self.run.outline
@@ -134,7 +136,16 @@ class _Migration:
             own = (x for x in outline.sites if x.statement == number and not x.function)
             calls = {call for x in outline.reach(own) if x.file for call in x.calls}
             if any(x in _PRINTERS or _WRITERS.fullmatch(x) for x in calls):
-                yield _unknown(node.line, number)
+                yield unknown(node.line, number)
+
+    def of_missing_packages(self, node: Node, number: int) -> Iterator[Observation]:
+        """`require` gave TRUE for some packages that R lacked, and may have chosen a branch."""
+        calls = [x for x in walk(node) if x.head]
+        asked = (x.args[0].word for x in calls if x.head == "require" and x.args)
+        notes = " ".join(self.run.adapted)
+        lacked = any(f"package {name} is not installed" in notes for name in asked)
+        if lacked and not all(_LOADING.fullmatch(x.head) for x in calls):
+            yield unknown(node.line, number)
 
     def is_figure(self, node: Node) -> bool:
         inner = node.args[0] if node.head == "print" and node.args else node
@@ -154,7 +165,7 @@ class _Migration:
         shows = node.kind in ("name", "call") and node.head not in _PRINTERS
         return shows and not (is_quiet or is_code or self.is_figure(node))
 
-    def piece(self, node: Node, line: int, at: _Place) -> Piece:
+    def piece(self, node: Node, line: int, at: Place) -> Piece:
         value = self.variable(node.word, line, at) if node.kind == "name" else _UNKNOWN
         if node.kind == "call":
             self.counts[line] += 1
@@ -162,7 +173,7 @@ class _Migration:
             value = self.printed.pop(name, _UNKNOWN)
         return Piece(_code(node), _UNKNOWN if at.repeats else value)
 
-    def variable(self, name: str, line: int, at: _Place) -> RValue:
+    def variable(self, name: str, line: int, at: Place) -> RValue:
         """Its final value, if it was surely shown, and nothing can have changed it since."""
         outline = self.run.outline
         function = at.callers[-1] if at.callers else ""
@@ -180,7 +191,7 @@ class _Migration:
         return self.run.exact.get(f"{scope}().{name}" if scope else name, _UNKNOWN)
 
 
-def _unknown(line: int, statement: int) -> Observation:
+def unknown(line: int, statement: int) -> Observation:
     return Observation("shown", "", _UNKNOWN, line, statement, "unknown(..1)")
 
 
