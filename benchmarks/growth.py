@@ -30,7 +30,8 @@ def measure(shape, size, command):
         return as_process(*command, status=slip)()
 
     by_hand = as_process("Rscript", "shape.R"), as_process(sys.executable, "shape.py")
-    faulty, agreeing, r, python = race(partial(check, 1), partial(check, 0), *by_hand, laps=1)
+    checks = partial(check, 1), partial(check, 0)
+    faulty, agreeing, r, python = race(*checks, *by_hand, laps=1 if size == shape.size else 2)
     both = r._replace(seconds=r.seconds + python.seconds)
     return both._replace(peak_bytes=max(r.peak_bytes, python.peak_bytes)), agreeing, faulty
 

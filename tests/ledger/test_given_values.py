@@ -132,3 +132,24 @@ def test_hints(r, python, hint):
 )
 def test_no_hint_without_proof(r, python):
     assert as_data(compare(r, python))["hints"] == []
+
+
+@pytest.mark.parametrize(
+    ("second", "verdict"),
+    [
+        ({"a": 2, "b": 0.5}, "same"),
+        ({"b": 0.5, "a": 2}, "same"),
+        ({"b": 2, "a": 0.5}, "differs"),
+        ({"a": 2, "b": 0.25}, "differs"),
+        ({"a": 2, "b": [0.5, 0.5]}, "differs"),
+    ],
+)
+def test_each_record_in_a_list_is_compared_by_its_names(in_r, second, verdict):
+    r = in_r("list(list(a = 1, b = 1.5), list(a = 2, b = 0.5))")
+    assert compare(r, {"x": [{"a": 1, "b": 1.5}, second]}).verdict == verdict
+
+
+@pytest.mark.parametrize(("last", "is_noise"), [(1e-17, True), (1e-3, False)])
+def test_noise_around_zero_is_told_from_a_real_difference(last, is_noise):
+    hints = compare([1.5, 2.5, 0.0], [1.5, 2.5, last]).hints
+    assert ("noise" in [x.kind for x in hints]) == is_noise
