@@ -113,7 +113,7 @@ class Entry:
             yield entry
             entry = entry.parent
 
-    @cached_property
+    @property  # Kept, it would be a cycle, and large values would wait for the collector.
     def root(self) -> "Entry":
         return self.parent.root if self.parent else self
 

@@ -189,7 +189,7 @@ class _Converter:
 
     def array(self, value: Array) -> RValue:
         self.count(elements=value.size)
-        flat = np.asarray(value).ravel("F")
+        flat = np.asarray(value).flatten("F")  # A copy, since its owner may change it.
         if flat.dtype == object:
             vector = self.items(flat.tolist()) if len(flat) else strings()
         else:

@@ -63,7 +63,8 @@ def _column(cells: Any, convert: Convert) -> RValue:
         utc = from_flat(cells.tz_convert(None).to_numpy())
         return utc.with_attributes({"tzone": strings(str(zone))})
     if isinstance(cells, pd.arrays.IntegerArray | pd.arrays.FloatingArray | pd.arrays.BooleanArray):
-        return from_flat(cells.to_numpy(cells.dtype.numpy_dtype, na_value=0), cells.isna())
+        filled = cells.to_numpy(cells.dtype.numpy_dtype, copy=True, na_value=0)
+        return from_flat(filled, cells.isna())
     if isinstance(cells, pd.arrays.PeriodArray | pd.arrays.IntervalArray):
         return from_flat(objects(map(str, cells)), cells.isna())
     data = np.asarray(cells)

@@ -70,6 +70,7 @@ def _fits_63_bits(data: Array) -> bool:
 
 
 def from_flat(data: Array, missing: Array | None = None) -> RValue:
+    """The vector may keep `data` itself."""
     family, size = data.dtype.kind, data.dtype.itemsize
     if family == "b" or (family in "iu" and size < 4):
         kind = "logical" if family == "b" else "integer"
@@ -77,7 +78,7 @@ def from_flat(data: Array, missing: Array | None = None) -> RValue:
     if family in "iu":
         if size == 8 and not _fits_63_bits(data):
             return _nearest(data.tolist(), {int}, missing) or opaque("an integer beyond 63 bits")
-        return RValue("integer", _filled(data.astype(np.int64), missing, _INT64_NA))
+        return RValue("integer", _filled(data.astype(np.int64, copy=False), missing, _INT64_NA))
     if family in "fc":
         return _floats(data, missing)
     if family in "UOT":
@@ -93,7 +94,7 @@ def _filled(data: Array, missing: Array | None, na: Any) -> Array:
 
 def _floats(data: Array, missing: Array | None) -> RValue:
     kind = "double" if data.dtype.kind == "f" else "complex"
-    converted = data.astype(model.DTYPES[kind])
+    converted = data.astype(model.DTYPES[kind], copy=False)
     if data.itemsize > converted.itemsize and not np.array_equal(converted, data, equal_nan=True):
         return opaque("a long double that no R number equals")
     marks = (data.dtype.name,) if kind == "double" and data.itemsize < 8 else ()
