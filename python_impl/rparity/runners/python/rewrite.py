@@ -6,8 +6,9 @@ from typing import Any
 
 from rparity.runners.options import Edit
 from rparity.runners.python import syntax
-from rparity.runners.python.outline import Reader, variable_of
+from rparity.runners.python.outline import Reader
 from rparity.runners.python.syntax import Function, hook, last_name, names_in
+from rparity.runners.python.targets import variable_of
 
 _SIZE_CALLS = {
     *("range", "trange", "arange", "zeros", "ones", "empty", "full", "head", "reshape", "bincount"),
