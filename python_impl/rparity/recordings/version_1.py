@@ -56,7 +56,11 @@ def migrated(run: Run, body: Document) -> Run:
         }.values()
     ]
     # Nor can the file tell that a text was not chosen.
-    run.outline = replace(run.outline, chosen=frozenset())
+    sites = tuple(
+        x._replace(facts=x.facts._replace(texts=frozenset())) if x.condition and not x.name else x
+        for x in run.outline.sites
+    )
+    run.outline = replace(run.outline, sites=sites, chosen=frozenset())
     return run
 
 

@@ -52,7 +52,7 @@ def lacking(run: Run, today: Source) -> Iterator[Observation]:
     migration = Migration(run)
     now = [node for node, _, _ in parse(today.code)]
     conditions = {x.line: _shape(y) for x in now for y in _condition(x)}
-    then = {}
+    then: dict[_Shape, Node] = {}
     for node in migration.parsed:
         is_chunk = node.head == "if" and conditions.get(node.line) == _shape(node.args[0])
         statements = node.args[1].args if is_chunk else (node,)
