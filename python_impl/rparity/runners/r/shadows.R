@@ -137,13 +137,13 @@ field_code <- function(text, named, table) {
 watch_conditions <- function() {
   patch("base", ".makeMessage", function(original) function(...) {
     text <- original(...)
-    if (!isNamespace(topenv(parent.frame(2L)))) seen$own_message <- text
+    if (!isNamespace(topenv(parent.frame(2L)))) seen$own_messages <- utils::head(c(text, seen$own_messages), 100L)
     text
   })
   for (name in c("simpleError", "simpleWarning")) patch("base", name, function(original) {
     force(original)
     function(message, call = NULL) {
-      if (isNamespace(topenv(parent.frame())) && !identical(as.character(message), seen$own_message)) {
+      if (isNamespace(topenv(parent.frame())) && !any(as.character(message) %in% seen$own_messages)) {
         seen$wordings <- utils::head(c(as.character(message), seen$wordings), 100L)
       }
       original(message, call)

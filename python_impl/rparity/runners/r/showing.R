@@ -4,7 +4,7 @@ seen <- new.env()
 
 forget_shown <- function() {
   list2env(envir = seen, list(shown = list(), count = 0L, busy = 0L, texts = character(), made = list(),
-                              printing = FALSE, put_out = FALSE, process = Sys.getpid(), own_message = NULL,
+                              printing = FALSE, put_out = FALSE, process = Sys.getpid(), own_messages = NULL,
                               wordings = gettext("subscript out of bounds", domain = "R")))
   heard("any")
 }
