@@ -154,8 +154,13 @@ class Entries:
         return self.run.source.origin(line).at if self.run.source.origins else line
 
     def _role(self, seen: Observation) -> Role:
-        facts = self.run.outline.facts(seen.code)
-        return self.flow.expression(facts, seen.statement) if seen.code else Role(outer=OUTPUT)
+        if not seen.code:
+            return Role(outer=OUTPUT)
+        role = self.flow.expression(self.run.outline.facts(seen.code), seen.statement)
+        hidden = (x for x in role.reads if self.flow.variables.shadows(x, seen.line))
+        if any(self.flow.version(x, seen.statement)[1] >= 0 for x in hidden):
+            return replace(role, origin=Origin.COMPUTED)
+        return role
 
     def _is_chosen(self, fixed: Observation) -> bool:
         outline = self.run.outline
@@ -197,6 +202,7 @@ class Entries:
             if (
                 key in self.run.exact
                 and is_final
+                and not self.flow.variables.shadows(key, seen.line)
                 and not role.calls - {"(", "print"}
                 and not times[1:]
             ):

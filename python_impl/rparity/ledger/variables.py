@@ -44,6 +44,22 @@ class Variables:
         nearest = [x for x in readers if x.line == line] or readers[: name not in self.writes]
         return self.meant(nearest[0], name) if nearest else name
 
+    def shadows(self, name: str, line: int) -> bool:
+        """Whether a function's own variable may hide the top-level one on this line."""
+        return any(
+            name in self.outline.parameters or self.meant(site, name) != name
+            for site in self._inner.get(line, ())
+            if name in site.reads
+        )
+
+    @cached_property
+    def _inner(self) -> dict[int, list[Site]]:
+        found = defaultdict(list)
+        for site in self.outline.sites:
+            if site.function or site.scope == ANONYMOUS:
+                found[site.line].append(site)
+        return found
+
     def is_temporary(self, variable: str) -> bool:
         """Whether each pass of a loop sets it afresh, and nothing needs its last value."""
         final = self.writes[variable][-1]
