@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[2]
 CORNERS = r"""
 -a^b; -a:b; !a == b & c; a %in% b * c; a^-b^c; a ** b; ~a + b; a ~ b | c; a ? b
 a = b <- c <<- d; a -> b; c ->> d; x[a := b]; a || b && !c; a$b@c[[1]][2]$`d e`
-x[, 1]; x[[y[1]]]; x[y[[1]]]; f(a = , b); f(); f("a" = 1, `b c` = 2); "f"(1); (f)(1)(2)
+x[, 1]; x[]; x[[y[1]]]; x[y[[1]]]; f(a = , b); f(); f("a" = 1, `b c` = 2); "f"(1); (f)(1)(2)
 if (a) b else if (c) d else e
 if (a) b <- 1 else -c + 2
 {
@@ -29,7 +29,7 @@ a +
   + b)
 x |> f(y) |> g(); a::b(c); a:::b; a$b(c)
 1e-3 + 0x1Fp2 + 1L + 2i + .5 + ..1 + .a + NA_real_
-"a\"b"; 'c\n\t\\'; r"(d"\n)"; R"--[e]--"; "\u00e9\x41\101\U0001F600\a\014"; "two
+"a\"b"; 'c\n\t\\'; r"(d"\n)"; R"--[e]--"; "\u00e9\U0001F600\a"; "\x41\101\014"; "two
 lines"; é <- "# no comment"
 """
 # The same form as `spelt`, from R's own tree.

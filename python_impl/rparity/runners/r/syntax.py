@@ -217,6 +217,7 @@ class _Parser:
         if opening == "[[":
             self.take("]")
         if opening != "(":
+            args, names = (args, names) if args else ((Node("empty", "", left.line),), ("",))
             return Node("call", opening, left.line, (left, *args), ("", *names))
         if left.kind != "call":
             return Node("call", left.word, left.line, args, names)
