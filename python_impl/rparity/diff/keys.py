@@ -118,8 +118,8 @@ def places(r: Keys, port: Keys) -> list[int]:
     spellings = spelling.OF_TERMS if port.are_data else spelling.OF_NAMES
     spellings = spelling.OF_DATA if r.are_data else spellings
     if len(r.levels) == 1 or len(r.levels) != len(port.levels):
-        found = spelling.places(r.labels, port.labels, spellings)
-        return found if r.are_data else _with_computed_terms(found, r.labels, port.labels)
+        named = spelling.places(r.labels, port.labels, spellings)
+        return named if r.are_data else _with_computed_terms(named, r.labels, port.labels)
     respelled = []
     for left, right in zip(r.by_level, port.by_level, strict=True):
         wanted, held = list(dict.fromkeys(left)), list(dict.fromkeys(right))

@@ -14,10 +14,10 @@ from rparity.ledger import files
 from rparity.ledger.entry import Entry, Origin, Role, Time
 from rparity.ledger.flow import LAST, flow_of
 from rparity.ledger.precision import Fits, with_digits
-from rparity.runners.observations import OUTPUT, PRINTED, Observation, tidy
+from rparity.runners.observations import PRINTED, Observation, tidy
 from rparity.runners.run import Run
 from rparity.values import RValue, proxies
-from rparity.values.model import objects, strings
+from rparity.values.model import OUTPUT, objects, strings
 
 _LOCAL = re.compile(r"(.+)\((#\d+)?\)\.(.+)")
 # A variable keeps its name where it is only rounded or cut short on its way out.

@@ -11,9 +11,8 @@ import numpy as np
 
 from rparity.clock import time_left
 from rparity.diff import cells, layout
-from rparity.runners.observations import OUTPUT
 from rparity.values import RValue, proxies
-from rparity.values.model import Leeway, data_frame, objects, strings
+from rparity.values.model import OUTPUT, Leeway, data_frame, objects, strings
 
 MAX_PARTS = 200
 _FRACTION = re.compile(r"(?<![\w.])-?\d+\.(\d+)(?:e([-+]\d+))?(?![\w.])")

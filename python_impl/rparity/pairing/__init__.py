@@ -38,6 +38,7 @@ def propose(
     pieces.refuse_longer(pairs)
     order.check_order(pairs)
     doubts.check_rivals(pairs)
+    doubts.check_pieces(pairs)
     candidates = rivals.find_differences(pairs)
 
     if not (selection.settled or book.unchosen):

@@ -15,6 +15,17 @@ _FEW = 4
 _MOST_RIVALS = 200
 
 
+def check_pieces(pairs: Pairs) -> None:
+    """Where the port shows some pieces of a variable, that variable cannot make up the rest."""
+    for pair in pairs.agreeing():
+        r, port = pair.result, pair.partner
+        if r.is_shown and r.parent and (r.axis or r.is_element) and not port.is_shown:
+            siblings = (x.partner for x in map(pairs.made.get, r.parent.parts + r.parent.rows) if x)
+            cuts = (x for x in siblings if x.is_shown and port.root.key in x.role.reads)
+            if cut := next(cuts, None):
+                pairs.doubt(r, [cut])
+
+
 def check_rivals(pairs: Pairs) -> None:
     shown = (x for x in pairs.port.shown if not pairs.is_spoken_for(x))
     loose = [*islice((x for entry in shown for x in _unmatched(pairs, entry)), _MOST_RIVALS)]
@@ -46,7 +57,7 @@ def _unmatched(pairs: Pairs, port: Entry) -> Iterator[Entry]:
     if pairs.is_used(port) or is_label:
         return
     if likeness.is_look(port):
-        yield from [port] * bool(port.label)
+        yield from [port] * bool(port.label or not port.role.calls)
         return
     if port not in pairs.begun:
         yield port
@@ -72,6 +83,8 @@ def _is_shown_as_such(pairs: Pairs, pair: Pair) -> bool:
 def _stands_as_well(pair: Pair, rival: Entry, slot: Slot) -> bool:
     """It has the better label or, for a value as common as 3, just as good a place."""
     r, port = pair.result, pair.partner
+    if likeness.is_look(rival) and not rival.label:
+        return False
     if rival.parent or r.kind == "fixed" or affinity(r, port) or not likeness.is_alike(r, rival):
         return False
     is_common = not likeness.is_telling(r) or pair.match.gap > ROUGH
@@ -88,7 +101,7 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
     ):
         return False  # Of a table, R may want just a part.
     if likeness.is_look(rival):
-        return r.is_shown and likeness.plain(rival.label) in likeness.names(r)
+        return r.is_shown and _is_input_in_its_place(pair, rival, slot)
     if r in pairs.repeats and rival.value.kind == "NULL":
         return True
     if rival.family:  # A model shows more than was asked, so only another model's field counts.
@@ -97,13 +110,25 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
         return likeness.fits(r, rival) and not is_in_r(pairs, rival)
     if not r.is_shown:
         return not (likeness.is_namesake(r, port) or port.role.end) and _is_version_of(r, rival)
-    if not rival.parent and likeness.plain(rival.label) in likeness.names(r):
+    if not rival.parent and _has_its_label(pair, rival):
         return True
     is_made_of_it = len(r.value) > 1 and port.root.key in rival.role.reads
     is_in_its_place = (
         slot.holds(rival) and not rival.label and rival.kind == "shown" and not port.is_cell
     )
     return likeness.fits(r, rival) or (not rival.parent and (is_made_of_it or is_in_its_place))
+
+
+def _is_input_in_its_place(pair: Pair, look: Entry, slot: Slot) -> bool:
+    """The port has the value, and then shows an input under its label or instead of it."""
+    port = pair.partner
+    is_after = not (port.is_shown or port.family or look.role.calls) and look.line > port.line
+    return _has_its_label(pair, look) or (is_after and slot.holds(look))
+
+
+def _has_its_label(pair: Pair, rival: Entry) -> bool:
+    held = set() if pair.partner.is_shown else likeness.names(pair.partner)
+    return likeness.plain(rival.label) in likeness.names(pair.result) | held
 
 
 def _may_be_step(pair: Pair) -> bool:

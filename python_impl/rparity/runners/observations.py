@@ -9,7 +9,6 @@ from rparity.values import RValue
 from rparity.values.model import TOO_LARGE, opaque, strings
 
 PRINTED = "printed@"
-OUTPUT = "(output)"  # Stands for the code of a text that a library printed.
 NOT_RECORDED = "a value that the recording lacks"
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?(?!\w|\.\d)")
 # A slot of R's `sprintf` or of Python's `%`.

@@ -33,6 +33,7 @@ FIGURES = "rparity_figures"  # On the summary of a data frame, which is text: ea
 SPARSE = (
     "rparity_sparse"  # A class: `dim`, each stored cell's place `at` from 0, and its value `x`.
 )
+OUTPUT = "(output)"  # Stands for the code of a text that a library printed.
 PACKED_FROM = 64  # Shorter lists are not worth packing.
 
 

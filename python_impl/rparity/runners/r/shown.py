@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from rparity.runners.observations import FORMAT, OUTPUT, Observation, Piece, printing
+from rparity.runners.observations import FORMAT, Observation, Piece, printing
 from rparity.runners.outline import Names, Outline
 from rparity.values import RValue
-from rparity.values.model import strings
+from rparity.values.model import OUTPUT, strings
 
 _FORMATTER = re.compile(
     r"(?:\w+::)?(?:paste0?|sprintf|formatC?|prettyNum|toString|noquote|(?:str_)?glue(?:_data)?)\("
