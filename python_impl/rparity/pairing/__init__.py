@@ -43,6 +43,8 @@ def propose(
 
     if not (selection.settled or book.unchosen):
         others.add_mislabelled_fields(pairs, lacking)
+        others.add_fields_shown_along(pairs, lacking)
+        others.add_counters(pairs)
         others.add_namesakes(pairs)
         others.add_overwritten(pairs)
         others.add_unchosen_text(pairs)

@@ -101,29 +101,32 @@ def _outranks(pairs: Pairs, pair: Pair, rival: Entry, slot: Slot) -> bool:
     ):
         return False  # Of a table, R may want just a part.
     if likeness.is_look(rival):
-        return r.is_shown and _is_input_in_its_place(pair, rival, slot)
+        return r.is_shown and (_has_its_label(pair, rival) or _is_shown_instead(port, rival, slot))
     if r in pairs.repeats and rival.value.kind == "NULL":
         return True
     if rival.family:  # A model shows more than was asked, so only another model's field counts.
         return rival.key in (r.key, port.key) and r.is_shown and rival.root not in pairs.begun
     if r.family and port.family:
-        return likeness.fits(r, rival) and not is_in_r(pairs, rival)
+        is_instead = r.is_shown and _is_shown_instead(port, rival, slot)
+        return is_instead or (likeness.fits(r, rival) and not is_in_r(pairs, rival))
     if not r.is_shown:
         return not (likeness.is_namesake(r, port) or port.role.end) and _is_version_of(r, rival)
     if not rival.parent and _has_its_label(pair, rival):
         return True
     is_made_of_it = len(r.value) > 1 and port.root.key in rival.role.reads
+    may_mean_it = not rival.label or (not port.is_shown and affinity(port, rival) > 0)
     is_in_its_place = (
-        slot.holds(rival) and not rival.label and rival.kind == "shown" and not port.is_cell
+        slot.holds(rival) and may_mean_it and rival.kind == "shown" and not port.is_cell
     )
     return likeness.fits(r, rival) or (not rival.parent and (is_made_of_it or is_in_its_place))
 
 
-def _is_input_in_its_place(pair: Pair, look: Entry, slot: Slot) -> bool:
-    """The port has the value, and then shows an input under its label or instead of it."""
-    port = pair.partner
-    is_after = not (port.is_shown or port.family or look.role.calls) and look.line > port.line
-    return _has_its_label(pair, look) or (is_after and slot.holds(look))
+def _is_shown_instead(held: Entry, rival: Entry, slot: Slot) -> bool:
+    """The port makes the value, and then shows another variable in its place."""
+    if held.is_shown or (held.family and not held.root.role.end):
+        return False
+    is_variable = rival.kind == "shown" and not (rival.parent or rival.role.calls)
+    return is_variable and rival.line > held.line and slot.holds(rival)
 
 
 def _has_its_label(pair: Pair, rival: Entry) -> bool:

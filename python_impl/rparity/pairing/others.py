@@ -1,5 +1,6 @@
 """Comparisons of what is no result. They can add a difference, and never a pass."""
 
+from rparity.ledger.entries import Entries
 from rparity.ledger.entry import Entry, Origin
 from rparity.pairing import likeness
 from rparity.pairing.names import namesake, namesakes
@@ -40,6 +41,35 @@ def add_mislabelled_fields(pairs: Pairs, lacking: list[Entry]) -> None:
             is_named = likeness.words(field) - {"r"} == likeness.words(port) - {"r"}
             if is_named and not pairs.agree(field, port) and not is_in_r(pairs, port):
                 pairs.add(field, port)
+
+
+def add_fields_shown_along(pairs: Pairs, lacking: list[Entry]) -> None:
+    """A line that reports a test, as "t = 2.1, df = 9" does, takes all its labels from it."""
+    for field in (x for x in lacking if x not in pairs.made):
+        telling = filter(likeness.is_telling, field.parent.view_fields if field.parent else ())
+        for shown in (y for x in telling for y in pairs.equals(x, pairs.shown) if not y.parent):
+            named = [x for x in _beside(pairs.port, shown) if likeness.plain(x.label) == field.key]
+            if named and not any(pairs.agree(field, x) for x in named):
+                pairs.add(field, named[0])
+
+
+def add_counters(pairs: Pairs) -> None:
+    """A loop's counter beside its results may start elsewhere, but must count in the same way."""
+    for pair in [x for x in pairs.agreeing() if len(x.result.times) > 1]:
+        ours, theirs = _beside(pairs.r, pair.result), _beside(pairs.port, pair.partner)
+        for r, port in zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ():
+            if r in pairs.made or pairs.is_result(r) or not pairs.is_free(port):
+                continue
+            left, right = likeness.numbers(r), likeness.numbers(port)
+            counts = likeness.is_whole(r) and likeness.is_alike(r, port) and len(left) == len(right)
+            if counts and len({*(left - right).tolist()}) > 1:
+                pairs.add(r, port)
+
+
+def _beside(entries: Entries, entry: Entry) -> list[Entry]:
+    """All the values of the printing that shows this one."""
+    seen = entries.first.get(entry)
+    return entries.printings.get((seen.statement, entry.line), []) if seen else []
 
 
 def is_in_r(pairs: Pairs, port: Entry) -> bool:
