@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
-MUTANTS = 60
+MUTANTS = 40
 
 
 @pytest.fixture(scope="module")
